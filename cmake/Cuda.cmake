@@ -1,0 +1,23 @@
+include(CheckLanguage)
+if(NOT DEFINED FACET_CUDA)
+  check_language(CUDA)
+endif()
+if(CMAKE_CUDA_COMPILER)
+  set(have_nvcc ON)
+endif()
+option(FACET_CUDA "Build the CUDA back end (default: when nvcc is found)" ${have_nvcc})
+option(FACET_RELEASE_ARCHITECTURES "Build for sm_75 to sm_90 plus PTX instead of one architecture" OFF)
+
+if(FACET_CUDA)
+  if(FACET_RELEASE_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 87-real 89-real 90)
+  elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    # With its PTX, which the driver compiles for any newer GPU.
+    set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "GPU architectures to build for")
+  endif()
+  enable_language(CUDA)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_EXTENSIONS OFF)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # Debian 12's CMake predates nvcc's C++20
+  find_package(CUDAToolkit 12 REQUIRED)
+endif()

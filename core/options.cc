@@ -1,0 +1,70 @@
+#include "core/options.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+namespace facet {
+namespace {
+
+constexpr double kMinLength = 1e-9;
+constexpr double kMaxLength = 1e9;
+constexpr double kMaxCoordinate = 1e15;
+constexpr std::uint32_t kMaxStride = 65'536;
+
+// Written so that NaN fails.
+absl::Status Within(const char* field, std::optional<double> value, double low, double high) {
+  if (!value || (*value >= low && *value <= high)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(field, " is ", *value, " but must be from ", low, " to ", high));
+}
+
+absl::Status Bounded(const char* field, const std::optional<Vector3>& vector) {
+  if (!vector || std::ranges::all_of(*vector, [](double v) { return std::abs(v) <= kMaxCoordinate; })) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(field, " is ", absl::StrJoin(*vector, ","), " but must be finite and within ", kMaxCoordinate));
+}
+
+std::uint32_t BytesOf(PointLayout::Scalar scalar) {
+  return scalar == PointLayout::Scalar::kFloat64 ? 8 : scalar == PointLayout::Scalar::kFloat32 ? 4 : 2;
+}
+
+}  // namespace
+
+absl::Status Validate(const Options& options) {
+  absl::Status status;
+  status.Update(Within("beta", options.beta, kMinLength, kMaxLength));
+  status.Update(Within("min_log_trees", options.min_log_trees, 0, 1e12));
+  status.Update(Within("sample_spacing", options.sample_spacing, kMinLength, kMaxLength));
+  status.Update(Within("scale", options.scale, kMinLength, kMaxLength));
+  status.Update(Within("neighbours", options.neighbours, 4, kMaxNeighbours));
+  status.Update(Within("words", options.words, 1, kMaxWords));
+  status.Update(Within("merge_threshold", options.merge_threshold, 0, 1e12));
+  status.Update(Within("min_region_points", options.min_region_points, 3, kMaxFramePoints));
+  status.Update(Within("noise", options.noise, kMinLength, kMaxLength));
+  status.Update(Within("psi", options.psi, 0, 1e6));
+  status.Update(Validate(options.navigation));
+  return status;
+}
+
+absl::Status ValidateHeader(const Frame& frame) {
+  const PointLayout& layout = frame.layout;
+  const std::uint32_t size = BytesOf(layout.scalar);
+  absl::Status status;
+  status.Update(Within("points", frame.points, 0, kMaxFramePoints));
+  status.Update(Within("layout.stride", layout.stride, 3 * size, kMaxStride));
+  for (std::uint32_t offset : layout.offsets) status.Update(Within("layout.offsets", offset, 0, layout.stride - size));
+  status.Update(Within("layout.step", layout.step, kMinLength, kMaxLength));
+  status.Update(Bounded("origin", frame.origin));
+  status.Update(Bounded("viewpoint", frame.viewpoint));
+  status.Update(Bounded("up", frame.up));
+  if (frame.up && std::hypot((*frame.up)[0], (*frame.up)[1], (*frame.up)[2]) < kMinLength) {
+    status.Update(absl::InvalidArgumentError("up is 0,0,0 but must be a direction"));
+  }
+  return status;
+}
+
+}  // namespace facet

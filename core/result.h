@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/frame.h"
+#include "core/options.h"
+
+// These mirror proto/facet/v1/result.proto, which describes each field.
+namespace facet {
+
+inline constexpr std::int32_t kNoRegion = 0;
+inline constexpr std::int32_t kOutlier = -1;
+inline constexpr std::int32_t kInvalid = -2;
+
+enum class RegionKind { kOther, kLevel, kRamp, kWall, kCeiling, kStairs };
+
+struct Region {
+  std::uint32_t id = 0;
+  std::uint32_t points = 0;
+  bool planar = false;
+  Vector3 normal = {};
+  double offset = 0;
+  Vector3 centroid = {};
+  double rms = 0;
+  double area = 0;
+  RegionKind kind = RegionKind::kOther;
+};
+
+struct Edge {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+};
+
+struct Component {
+  std::uint32_t points = 0;
+  double log_trees = 0;
+  bool estimated = false;
+  bool kept = false;
+};
+
+struct Score {
+  double nic = 0;
+  double aic = 0;
+  double standard_error = 0;
+  std::uint32_t regions = 0;
+  std::uint32_t samples = 0;
+};
+
+struct PointCounts {
+  std::uint32_t total = 0;
+  std::uint32_t in_regions = 0;
+  std::uint32_t unassigned = 0;
+  std::uint32_t outliers = 0;
+  std::uint32_t invalid = 0;
+};
+
+struct Parameters {
+  Options options;  // With the measured lengths filled in.
+  std::optional<Vector3> viewpoint;
+  Vector3 up = {0, 0, 1};
+  std::vector<std::string> assumed;
+};
+
+struct StageTime {
+  std::string stage;
+  double milliseconds = 0;
+};
+
+struct Result {
+  Parameters parameters;
+  std::vector<StageTime> timings;  // In the order run, then "total".
+  Score score;
+  PointCounts points;
+  std::vector<Region> regions;
+  std::vector<Edge> edges;
+  std::uint32_t component_count = 0;
+  std::vector<Component> components;
+  std::vector<std::string> notes;
+
+  // One entry per input point, in input order; empty unless asked for. Where a point has no normal (it is invalid or
+  // an outlier), its normal and saliencies are zero and its word is -1.
+  std::vector<std::int32_t> labels;
+  std::vector<std::array<float, 3>> normals;
+  std::vector<std::array<float, 3>> saliencies;  // Stick, plate, ball.
+  std::vector<std::int8_t> words;
+};
+
+}  // namespace facet

@@ -1,0 +1,33 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+
+# Options for code whose arithmetic must round the same on every processor.
+add_library(facet_arithmetic INTERFACE)
+set_target_properties(facet_arithmetic PROPERTIES EXPORT_NAME arithmetic)
+target_compile_options(facet_arithmetic INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call>")
+
+# Adds sources to a target once for each back end.
+function(facet_backend_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  if(FACET_CUDA)
+    foreach(source IN LISTS ARGN)
+      cmake_path(ABSOLUTE_PATH source)
+      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/gpu/${source}.cu CONTENT "#include \"${source}\"\n")
+      target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/gpu/${source}.cu)
+    endforeach()
+  endif()
+endfunction()
+
+facet_library(kernels arena.cc cpu_backend.cc)
+facet_backend_sources(facet_kernels union_find.cc)
+target_compile_options(facet_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O3>)
+target_link_libraries(facet_kernels PUBLIC facet_arithmetic absl::function_ref
+                                    PRIVATE absl::cleanup absl::strings hwy::hwy_contrib hwy::hwy TBB::tbb)
+if(FACET_CUDA)
+  target_sources(facet_kernels PRIVATE cuda_backend.cu)
+  target_link_libraries(facet_kernels PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <bit>
+
+#include "kernels/executor.h"
+
+// Parallel patterns built on the executor's primitives. Each gives the same bytes on every back end.
+// What they return is scratch memory.
+namespace facet::FACET_BACKEND {
+
+template <class T>
+Span<T> Fill(Executor& executor, Span<T> values, T value) {
+  executor.ForEach(values.size(), [=] FACET_KERNEL(Index i) { values[i] = value; });
+  return values;
+}
+
+// The indices below `count` for which keep(i) holds, rising. Waits for the executor.
+template <class Predicate>
+Span<Index> Select(Executor& executor, Index count, Predicate keep) {
+  const auto places = executor.Scratch<Index>(count + 1);
+  executor.ForEach(count + 1, [=] FACET_KERNEL(Index i) { places[i] = i < count && keep(i); });
+  executor.Scan(places);
+  const auto kept = executor.Scratch<Index>(executor.Download(places, count));
+  executor.ForEach(count, [=] FACET_KERNEL(Index i) {
+    if (places[i + 1] != places[i]) kept[places[i]] = i;
+  });
+  return kept;
+}
+
+// The first index of rising `values` that holds `value` or more.
+template <class T>
+FACET_KERNEL Index LowerBound(Span<T> values, T value) {
+  Index low = 0;
+  for (Index high = values.size(); low < high;) {
+    const Index middle = low + (high - low) / 2;
+    if (values[middle] < value) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+// Group g is members[begin[g]] up to members[begin[g + 1]], rising.
+struct Groups {
+  Span<Index> members;
+  Span<Index> begin;
+
+  FACET_HD Index count() const { return begin.size() - 1; }
+  FACET_KERNEL Span<Index> operator[](Index g) const { return members.Slice(begin[g], begin[g + 1] - begin[g]); }
+};
+
+// Groups the indices below `count` by key_of(i). A key of `keys` or more, such as kNone, is in no group.
+template <class KeyOf>
+Groups GroupBy(Executor& executor, Index count, Index keys, KeyOf key_of) {
+  const Groups groups{executor.Scratch<Index>(count), executor.Scratch<Index>(keys + 1)};
+  const ScratchScope scope(executor);
+  const auto sorted = executor.Scratch<Index>(count);
+  executor.ForEach(count, [=] FACET_KERNEL(Index i) {
+    sorted[i] = Min<Index>(key_of(i), keys);
+    groups.members[i] = i;
+  });
+  executor.SortByKey(sorted, groups.members, std::bit_width(keys));
+  executor.ForEach(keys + 1, [=] FACET_KERNEL(Index key) { groups.begin[key] = LowerBound(sorted, key); });
+  return groups;
+}
+
+// For each group, a Sum that add(sum, group, member) has taken every member into. Sum starts as {} and has +=.
+// The order is fixed: runs of members first, then the runs, so one large group does not fall to one thread.
+template <class Sum, class Add>
+Span<Sum> SumGroups(Executor& executor, Groups groups, Add add) {
+  constexpr Index kRun = 128;
+  const auto sums = executor.Scratch<Sum>(groups.count());
+  const ScratchScope scope(executor);
+  // A group sums its own members up to its first multiple of kRun, and each later run has a place here.
+  const auto runs = executor.Scratch<Sum>(CeilDiv(groups.members.size(), kRun));
+  executor.ForEachHeavy(runs.size(), [=] FACET_KERNEL(Index run) {
+    const Index g = LowerBound(groups.begin, run * kRun + 1) - 1;
+    if (g == groups.count()) return;
+    Sum sum{};
+    for (Index i = run * kRun; i < Min((run + 1) * kRun, groups.begin[g + 1]); ++i) add(sum, g, groups.members[i]);
+    runs[run] = sum;
+  });
+  executor.ForEachHeavy(groups.count(), [=] FACET_KERNEL(Index g) {
+    const Index end = groups.begin[g + 1];
+    Sum sum{};
+    Index i = groups.begin[g];
+    for (; i < end && i % kRun != 0; ++i) add(sum, g, groups.members[i]);
+    for (; i < end; i += kRun) sum += runs[i / kRun];
+    sums[g] = sum;
+  });
+  return sums;
+}
+
+}  // namespace facet::FACET_BACKEND

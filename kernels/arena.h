@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory_resource>
+#include <stdexcept>
+#include <vector>
+
+namespace facet {
+
+// Executors throw these, and a segmenter turns them into statuses.
+struct OutOfMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+struct DeviceLost : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Memory that several workers draw on, up to a limit.
+class MemoryBudget : public std::pmr::memory_resource {
+ public:
+  MemoryBudget(std::pmr::memory_resource* source, std::size_t limit) : source_(source), limit_(limit) {}
+
+  std::size_t limit() const { return limit_; }
+  std::size_t in_use() const { return in_use_; }
+
+ private:
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  std::pmr::memory_resource* source_;
+  std::size_t limit_;
+  std::atomic<std::size_t> in_use_ = 0;
+};
+
+// A stack of buffers. It grows a slab at a time; once it has seen a frame, one as large needs no allocation.
+class Arena {
+ public:
+  struct Mark {
+    std::size_t slabs = 0, used = 0, total = 0;
+  };
+
+  explicit Arena(std::pmr::memory_resource* source) : source_(source) {}
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() { Free(0); }
+
+  void* Allocate(std::size_t bytes);
+  Mark mark() const { return top_; }
+  void Rewind(Mark mark) { top_ = mark; }
+  // Empties the arena, and gives its memory back if it holds more than `keep_bytes`.
+  void Reset(std::size_t keep_bytes);
+
+ private:
+  struct Slab {
+    std::byte* memory;
+    std::size_t bytes;
+  };
+
+  void Free(std::size_t first_slab);
+
+  std::pmr::memory_resource* source_;
+  std::vector<Slab> slabs_;
+  Mark top_;
+  std::size_t peak_ = 0;
+  std::size_t next_slab_bytes_ = 0;
+};
+
+}  // namespace facet

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Pipeline sources are compiled twice: by the C++ compiler into facet::cpu, and by nvcc into facet::gpu.
+//   FACET_HD      marks maths that both host and kernels call.
+//   FACET_KERNEL  marks lambdas and functions that touch the executor's memory.
+#ifdef __CUDACC__
+#define FACET_BACKEND gpu
+#define FACET_HD __host__ __device__
+#define FACET_KERNEL __device__
+#else
+#define FACET_BACKEND cpu
+#define FACET_HD
+#define FACET_KERNEL
+#endif
+
+namespace facet {
+
+using Index = std::uint32_t;
+inline constexpr Index kNone = ~Index{0};
+inline constexpr float kHuge = 3e38f;
+
+// By value, because a kernel cannot bind a reference to a host constant as std::min would.
+template <class T>
+FACET_HD constexpr T Min(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+FACET_HD constexpr T Max(T a, T b) {
+  return a < b ? b : a;
+}
+template <class T>
+FACET_HD constexpr T Clamp(T value, T low, T high) {
+  return Min(Max(value, low), high);
+}
+template <class T>
+FACET_HD constexpr T Square(T value) {
+  return value * value;
+}
+FACET_HD constexpr Index CeilDiv(Index a, Index b) { return a / b + (a % b != 0); }
+
+}  // namespace facet

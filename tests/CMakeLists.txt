@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# facet_test(NAME SOURCES ... LIBRARIES ...) builds build/bin/NAME and registers each of its cases.
+function(facet_test name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${arg_SOURCES})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+add_subdirectory(kernels)
+add_subdirectory(core)
+add_subdirectory(sim)
+add_subdirectory(navigation)
+if(FACET_SERVICE)
+  add_subdirectory(server)
+  add_subdirectory(client)
+endif()
