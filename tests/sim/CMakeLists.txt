@@ -1,0 +1,1 @@
+facet_test(sim_test SOURCES sim_test.cc LIBRARIES facet_sim)
