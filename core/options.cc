@@ -67,4 +67,19 @@ absl::Status ValidateHeader(const Frame& frame) {
   return status;
 }
 
+absl::Status Validate(const Frame& frame) {
+  if (absl::Status status = ValidateHeader(frame); !status.ok()) return status;
+  std::size_t bytes = 0;
+  for (const std::string_view chunk : frame.chunks) bytes += chunk.size();
+  if (const std::size_t expected = std::size_t{frame.points} * frame.layout.stride; bytes != expected) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the frame has ", bytes, " bytes but ", frame.points, " points take ", expected));
+  }
+  if (frame.given_labels && frame.given_labels->size() != frame.points) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("there are ", frame.given_labels->size(), " labels for ", frame.points, " points"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace facet

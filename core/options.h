@@ -50,6 +50,7 @@ constexpr double MetresPer(Unit unit) { return unit == Unit::kMetre ? 1 : unit =
 
 // Each names the field, the value and the rule it breaks.
 absl::Status Validate(const Options& options);
+absl::Status Validate(const Frame& frame);
 // Checks all but the chunks and the given labels, so that a server can refuse a frame by its header.
 absl::Status ValidateHeader(const Frame& frame);
 

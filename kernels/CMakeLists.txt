@@ -23,7 +23,7 @@ function(facet_backend_sources target)
 endfunction()
 
 facet_library(kernels arena.cc cpu_backend.cc)
-facet_backend_sources(facet_kernels union_find.cc)
+facet_backend_sources(facet_kernels box_tree.cc hilbert.cc nearest.cc union_find.cc)
 target_compile_options(facet_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O3>)
 target_link_libraries(facet_kernels PUBLIC facet_arithmetic absl::function_ref
                                     PRIVATE absl::cleanup absl::strings hwy::hwy_contrib hwy::hwy TBB::tbb)

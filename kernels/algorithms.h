@@ -14,17 +14,50 @@ Span<T> Fill(Executor& executor, Span<T> values, T value) {
   return values;
 }
 
+// Room for size_of(i) entries for each i below `count`, one after another.
+struct Layout {
+  Span<Index> begin;  // One more than `count`.
+  Index total = 0;
+};
+
+// Waits for the executor.
+template <class SizeOf>
+Layout LayOut(Executor& executor, Index count, SizeOf size_of) {
+  const auto begin = executor.Scratch<Index>(count + 1);
+  executor.ForEach(count + 1, [=] FACET_KERNEL(Index i) { begin[i] = i < count ? size_of(i) : 0; });
+  executor.Scan(begin);
+  return {begin, executor.Download(begin, count)};
+}
+
 // The indices below `count` for which keep(i) holds, rising. Waits for the executor.
 template <class Predicate>
 Span<Index> Select(Executor& executor, Index count, Predicate keep) {
-  const auto places = executor.Scratch<Index>(count + 1);
-  executor.ForEach(count + 1, [=] FACET_KERNEL(Index i) { places[i] = i < count && keep(i); });
-  executor.Scan(places);
-  const auto kept = executor.Scratch<Index>(executor.Download(places, count));
+  const Layout places = LayOut(executor, count, keep);
+  const auto kept = executor.Scratch<Index>(places.total);
   executor.ForEach(count, [=] FACET_KERNEL(Index i) {
-    if (places[i + 1] != places[i]) kept[places[i]] = i;
+    if (places.begin[i + 1] != places.begin[i]) kept[places.begin[i]] = i;
   });
   return kept;
+}
+
+// make(i) for each i below `count`.
+template <class T, class Make>
+Span<T> Tabulate(Executor& executor, Index count, Make make) {
+  const auto values = executor.Scratch<T>(count);
+  executor.ForEach(count, [=] FACET_KERNEL(Index i) { values[i] = make(i); });
+  return values;
+}
+
+// The value that would be at `rank` if the 16 were sorted. Counting has no branch to mispredict.
+FACET_HD inline float RankOf16(const float (&values)[16], int rank) {
+  int below[16] = {};
+  for (const float other : values) {
+    FACET_SIMD()
+    for (int i = 0; i < 16; ++i) below[i] += other < values[i];
+  }
+  float found = -kHuge;
+  for (int i = 0; i < 16; ++i) found = Max(found, below[i] <= rank ? values[i] : -kHuge);
+  return found;
 }
 
 // The first index of rising `values` that holds `value` or more.

@@ -6,14 +6,20 @@
 // Pipeline sources are compiled twice: by the C++ compiler into facet::cpu, and by nvcc into facet::gpu.
 //   FACET_HD      marks maths that both host and kernels call.
 //   FACET_KERNEL  marks lambdas and functions that touch the executor's memory.
+//   FACET_SIMD    precedes a loop whose passes are independent; it takes OpenMP clauses.
+#define FACET_PRAGMA(text) _Pragma(#text)
 #ifdef __CUDACC__
 #define FACET_BACKEND gpu
 #define FACET_HD __host__ __device__
 #define FACET_KERNEL __device__
+#define FACET_SIMD(...)
+#define FACET_UNROLL FACET_PRAGMA(unroll)
 #else
 #define FACET_BACKEND cpu
 #define FACET_HD
 #define FACET_KERNEL
+#define FACET_SIMD(...) FACET_PRAGMA(omp simd __VA_ARGS__)
+#define FACET_UNROLL FACET_PRAGMA(GCC unroll 16)
 #endif
 
 namespace facet {

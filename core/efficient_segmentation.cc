@@ -1,0 +1,93 @@
+#include "core/efficient_segmentation.h"
+
+#include <algorithm>
+
+#include "kernels/scalar_math.h"
+#include "kernels/union_find.h"
+
+namespace facet::FACET_BACKEND {
+namespace {
+
+// Equation 4 with its cases the right way round, or equation 3.
+struct EdgeWeights {
+  Span<Tensor> tensors;
+  Span<std::int8_t> words;
+  bool by_word;
+
+  FACET_KERNEL float operator()(Index a, Index b) const {
+    return by_word && words[a] == words[b] ? 0 : DegreesBetweenLines(Dot(tensors[a].normal, tensors[b].normal));
+  }
+};
+
+struct LightestEdge {
+  std::uint64_t order = ~std::uint64_t{0};  // The weight's bits, then the edge's number.
+
+  FACET_HD void operator+=(LightestEdge other) { order = Min(order, other.order); }
+  float weight() const { return std::bit_cast<float>(static_cast<std::uint32_t>(order >> 32)); }
+};
+
+struct Size {
+  Index samples = 0, points = 0;
+
+  FACET_HD void operator+=(Size other) { samples += other.samples, points += other.points; }
+};
+
+Partition JoinFreeEdges(Executor& executor, const Graph& graph, EdgeWeights weights, Span<Index> into) {
+  const ScratchScope scope(executor);
+  const UnionFind sets = NewUnionFind(executor, into.size());
+  executor.ForEachHeavy(into.size(), [=] FACET_KERNEL(Index s) {
+    if (weights.words[s] == kNoWord) return;
+    Index root = s;
+    graph.ForEachLink(s, [&](Index other) {
+      if (AtomicLoad(sets.parent[other]) == root) return;
+      if (weights.by_word ? weights.words[s] == weights.words[other] : weights(s, other) == 0)
+        root = sets.Join(root, other);
+    });
+  });
+  const Index count = NumberSets(executor, sets, into);
+  executor.ForEach(into.size(), [=] FACET_KERNEL(Index s) {
+    if (weights.words[s] == kNoWord) into[s] = kNone;
+  });
+  return {into, count};
+}
+
+}  // namespace
+
+Clusters SegmentEfficiently(Executor& executor, const Samples& samples, const Graph& graph, Span<Tensor> tensors,
+                            Span<std::int8_t> words, const Options& options) {
+  const ScratchScope scope(executor);
+  const EdgeWeights weights{tensors, words, options.distance == EdgeDistance::kByWord};
+  const Partition groups = JoinFreeEdges(executor, graph, weights, executor.Scratch<Index>(samples.size()));
+  auto edges =
+      FindContacts<LightestEdge>(executor, graph, groups, [=] FACET_KERNEL(LightestEdge & lightest, Index s, int k) {
+        const auto weight = std::bit_cast<std::uint32_t>(weights(s, graph.neighbours[s].of[k]));
+        lightest += {std::uint64_t{weight} << 32 | (s * kNearest + k)};
+      });
+  std::ranges::sort(edges, {}, [](const auto& edge) { return edge.sum.order; });
+  std::vector<Size> sizes = executor.Download(
+      SumGroups<Size>(executor, MembersOf(executor, groups), [=] FACET_KERNEL(Size & size, Index, Index s) {
+        size += {1, samples.PointsIn(s)};
+      }));
+
+  Forest forest(groups.count);
+  std::vector<float> internal(groups.count);
+  const auto join_where = [&](auto rule, Index least_points) {
+    for (const auto& edge : edges) {
+      const Index a = forest.Find(edge.a), b = forest.Find(edge.b);
+      if (a == b || !rule(a, b, edge.sum.weight())) continue;
+      forest.Attach(b, a);
+      sizes[a] += sizes[b];
+      internal[a] = edge.sum.weight();
+    }
+    Index count = 0;
+    const auto numbers = forest.Number([&](Index root) { return sizes[root].points >= least_points; }, count);
+    return Renumber(executor, groups, numbers, count, executor.Allocate<Index>(samples.size()));
+  };
+  const auto limit = [&](Index c) { return internal[c] + options.merge_threshold / sizes[c].samples; };
+  const auto is_small = [&](Index c) { return sizes[c].points < options.min_region_points; };
+  return {.found = join_where([&](Index a, Index b, float weight) { return weight <= Min(limit(a), limit(b)); }, 1),
+          .fused = join_where([&](Index a, Index b, float) { return is_small(a) || is_small(b); },
+                              options.min_region_points)};
+}
+
+}  // namespace facet::FACET_BACKEND

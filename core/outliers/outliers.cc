@@ -1,0 +1,87 @@
+#include "core/outliers/outliers.h"
+
+#include "core/outliers/ranking.h"
+#include "kernels/algorithms.h"
+#include "kernels/scalar_math.h"
+
+namespace facet::FACET_BACKEND {
+namespace {
+
+// A crowded cell counts as this many points, so that density alone does not make a clump strong.
+constexpr Index kMaxPointsCounted = 32;
+
+void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& graph, const Options& options,
+                     const Outputs& outputs, Span<std::int32_t> verdicts, Result& result) {
+  const ScratchScope scope(executor);
+  const Index nodes = verdicts.size();
+  const auto component_of = executor.Scratch<Index>(nodes);
+  const Index count = NumberSets(executor, graph.components, component_of);
+  const Groups groups = GroupBy(executor, nodes, count, [=] FACET_KERNEL(Index node) { return component_of[node]; });
+  const auto sums =
+      SumGroups<ComponentSums>(executor, groups, [=] FACET_KERNEL(ComponentSums & sum, Index, Index node) {
+        const Index first = graph.first_point[node], end = graph.first_point[node + 1];
+        const auto counted = static_cast<double>(Min(end - first, kMaxPointsCounted));
+        const double degree = Max(graph.degree[node], 1u);
+        sum += {end - first, cloud.first_input[end] - cloud.first_input[first], graph.beta[node], counted * degree,
+                counted * Log(degree)};
+      });
+
+  // The host needs the points of the small components, one component after another.
+  const Index largest = LargestExactComponent(options, outputs);
+  const Layout places = LayOut(executor, nodes, [=] FACET_KERNEL(Index i) {
+    const Index node = groups.members[i];
+    return NeedsPoints(sums[component_of[node]], largest) ? graph.first_point[node + 1] - graph.first_point[node] : 0;
+  });
+  const auto points = executor.Scratch<Vec3f>(places.total);
+  executor.ForEach(nodes, [=] FACET_KERNEL(Index i) {
+    for (Index k = 0; k < places.begin[i + 1] - places.begin[i]; ++k) {
+      points[places.begin[i] + k] = cloud.points[graph.first_point[groups.members[i]] + k];
+    }
+  });
+
+  std::vector<Component> components =
+      RankComponents(executor.Download(sums), executor.Download(points), options, outputs);
+  std::vector<std::int32_t> host_verdicts(count);
+  for (Index c = 0; c < count; ++c) host_verdicts[c] = components[c].kept ? kNoRegion : kOutlier;
+  const auto verdict_of = executor.Upload(host_verdicts);
+  executor.ForEach(nodes, [=] FACET_KERNEL(Index node) { verdicts[node] = verdict_of[component_of[node]]; });
+  result.component_count = count;
+  if (outputs.components) result.components = StrongestFirst(std::move(components));
+}
+
+void UnlinkOutliers(Executor& executor, const Graph& graph, Span<std::int32_t> verdicts) {
+  executor.ForEach(verdicts.size(), [=] FACET_KERNEL(Index s) {
+    Index linked = verdicts[s] == kOutlier ? 0 : graph.linked[s];
+    for (int k = 0; k < kNearest; ++k) {
+      if ((linked >> k & 1) && verdicts[graph.neighbours[s].of[k]] == kOutlier) linked &= ~(1u << k);
+    }
+    graph.linked[s] = linked;
+  });
+}
+
+}  // namespace
+
+Span<std::int32_t> JudgePoints(Executor& executor, const Cloud& cloud, float beta, const Options& options,
+                               const Outputs& outputs, Result& result) {
+  const ScratchScope scope(executor);
+  const auto verdicts = executor.Allocate<std::int32_t>(cloud.size());
+  JudgeComponents(executor, cloud, JoinPoints(executor, cloud, beta), options, outputs, verdicts, result);
+  return verdicts;
+}
+
+Span<std::int32_t> JudgeSamples(Executor& executor, const Cloud& cloud, const Samples& samples, const Graph& graph,
+                                Span<std::int32_t> point_verdicts, const Options& options, const Outputs& outputs,
+                                Result& result) {
+  const ScratchScope scope(executor);
+  const auto verdicts = executor.Allocate<std::int32_t>(samples.size());
+  if (point_verdicts.empty()) {
+    JudgeComponents(executor, cloud, JoinCells(executor, samples, graph), options, outputs, verdicts, result);
+  } else {
+    executor.ForEach(samples.size(),
+                     [=] FACET_KERNEL(Index s) { verdicts[s] = point_verdicts[samples.first_point[s]]; });
+  }
+  UnlinkOutliers(executor, graph, verdicts);
+  return verdicts;
+}
+
+}  // namespace facet::FACET_BACKEND

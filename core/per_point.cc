@@ -1,0 +1,55 @@
+#include "core/per_point.h"
+
+namespace facet::FACET_BACKEND {
+namespace {
+
+// value_of(point) for each valid input, and `invalid` for the rest. Host is laid out like T.
+template <class Host, class T, class ValueOf>
+std::vector<Host> ByInput(Executor& executor, const Cloud& cloud, T invalid, ValueOf value_of) {
+  static_assert(sizeof(Host) == sizeof(T));
+  const ScratchScope scope(executor);
+  const auto values = Fill(executor, executor.Scratch<T>(cloud.inputs.size()), invalid);
+  executor.ForEach(cloud.size(), [=] FACET_KERNEL(Index i) {
+    const T value = value_of(i);
+    for (Index copy = cloud.first_input[i]; copy < cloud.first_input[i + 1]; ++copy) values[cloud.inputs[copy]] = value;
+  });
+  std::vector<Host> host(values.size());
+  executor.CopyOut(host.data(), values.data(), values.bytes());
+  return host;
+}
+
+}  // namespace
+
+void ReportPoints(Executor& executor, const LabelledCloud& labelled, const Samples& samples, Span<Tensor> tensors,
+                  Span<std::int8_t> words, Facing facing, const Outputs& outputs, Result& result) {
+  using Triple = std::array<float, 3>;
+  const Cloud& cloud = labelled.cloud;
+  const Span<std::int32_t> labels = labelled.labels;
+  if (outputs.labels) {
+    result.labels = ByInput<std::int32_t>(executor, cloud, kInvalid, [=] FACET_KERNEL(Index i) { return labels[i]; });
+  }
+  if (!outputs.normals && !outputs.saliencies && !outputs.words) return;
+
+  const ScratchScope scope(executor);
+  const auto sample_of = Tabulate<Index>(executor, cloud.size(), [=] FACET_KERNEL(Index i) {
+    return labels[i] == kOutlier ? kNone : LowerBound(samples.first_point, i + 1) - 1;
+  });
+  if (outputs.normals) {
+    result.normals = ByInput<Triple>(executor, cloud, Vec3f{}, [=] FACET_KERNEL(Index i) {
+      return sample_of[i] == kNone ? Vec3f{} : facing(tensors[sample_of[i]].normal, cloud.points[i]);
+    });
+  }
+  if (outputs.saliencies) {
+    result.saliencies = ByInput<Triple>(executor, cloud, Vec3f{}, [=] FACET_KERNEL(Index i) {
+      const Tensor tensor = sample_of[i] == kNone ? Tensor{} : tensors[sample_of[i]];
+      return Vec3f{tensor.stick, tensor.plate, tensor.ball};
+    });
+  }
+  if (outputs.words) {
+    result.words = ByInput<std::int8_t>(executor, cloud, kNoWord, [=] FACET_KERNEL(Index i) {
+      return sample_of[i] == kNone ? std::int8_t{kNoWord} : words[sample_of[i]];
+    });
+  }
+}
+
+}  // namespace facet::FACET_BACKEND

@@ -1,0 +1,95 @@
+#include "core/pipeline.h"
+
+#include "absl/cleanup/cleanup.h"
+#include "core/efficient_segmentation.h"
+#include "core/given_labels.h"
+#include "core/outliers/outliers.h"
+#include "core/per_point.h"
+#include "core/refine/refine.h"
+#include "core/report.h"
+#include "core/score.h"
+
+namespace facet::FACET_BACKEND {
+namespace {
+
+Facing FacingFor(const Survey& survey, const Parameters& parameters) {
+  if (survey.viewpoint) return {.viewpoint = *survey.viewpoint};
+  return {.viewpoint = survey.middle, .up = ToVec3(parameters.up).As<float>()};
+}
+
+Result Run(Executor& executor, const Frame& frame, const Options& options, const Outputs& outputs, StageClock& clock) {
+  const auto done = [&](const char* stage) { executor.Wait(), clock.EndStage(stage); };
+  Result result;
+  const Cloud cloud = LoadCloud(executor, frame);
+  result.points = {.total = frame.points, .invalid = frame.points - executor.Download(cloud.first_input, cloud.size())};
+  done("load");
+  const Survey survey = SurveyCloud(executor, cloud, frame, options);
+  done("survey");
+
+  // A given beta makes the paper's graph of points. Otherwise the nodes are the sampling cells, which is far quicker.
+  const auto point_verdicts =
+      options.beta ? JudgePoints(executor, cloud, survey.median.beta, options, outputs, result) : Span<std::int32_t>{};
+  done("outliers");
+  const Samples samples = SampleCloud(executor, cloud, survey, point_verdicts);
+  done("sampling");
+  const Graph graph = ConnectSamples(executor, samples, static_cast<int>(options.neighbours));
+  done("neighbours");
+  const auto verdicts = JudgeSamples(executor, cloud, samples, graph, point_verdicts, options, outputs, result);
+  done("outliers");
+
+  const auto tensors = Vote(executor, samples, graph, survey.scale);
+  result.parameters = ParametersUsed(frame, options,
+                                     {survey.median.beta, survey.median.cell, TypicalKernel(executor, samples, graph),
+                                      survey.median.noise, survey.viewpoint.has_value()});
+  done("voting");
+  const auto words = AssignWords(executor, tensors, options);
+  done("words");
+
+  Labelling labelling;
+  if (frame.given_labels) {
+    labelling = AdoptLabels(executor, cloud, samples, *frame.given_labels);
+  } else {
+    const Clusters clusters = SegmentEfficiently(executor, samples, graph, tensors, words, options);
+    done("segmentation");
+    labelling = options.refine ? Refine(executor, cloud, {samples, graph, tensors}, clusters.found, verdicts, options)
+                               : SpreadToPoints(executor, samples, clusters.fused, verdicts);
+    done("refinement");
+  }
+
+  const Facing facing = FacingFor(survey, result.parameters);
+  const Index min_points = frame.given_labels ? 1 : options.min_region_points;
+  const LabelledCloud labelled = DescribeRegions(executor, cloud, graph, facing, min_points, labelling, result);
+  ExplainIfEmpty(result);
+  done("regions");
+  result.score = ScoreRegions(executor, samples.positions, labelling.samples, options);
+  done("score");
+  BuildMap(executor, frame, labelled, result);
+  done("map");
+  ReportPoints(executor, labelled, samples, tensors, words, facing, outputs, result);
+  done("labels");
+  result.timings = clock.Finish();
+  return result;
+}
+
+}  // namespace
+
+absl::StatusOr<Result> Segment(Executor& executor, const Frame& frame, const Options& options, const Outputs& outputs,
+                               const Checkpoint& checkpoint) {
+  if (absl::Status status = Validate(options); !status.ok()) return status;
+  if (absl::Status status = Validate(frame); !status.ok()) return status;
+  const absl::Cleanup end_frame = [&] { executor.EndFrame(); };
+  try {
+    StageClock clock(checkpoint);
+    return Run(executor, frame, options, outputs, clock);
+  } catch (const Stopped& stopped) {
+    return stopped.status;
+  } catch (const OutOfMemory& error) {
+    return absl::ResourceExhaustedError(error.what());
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("out of host memory");
+  } catch (const DeviceLost& error) {
+    return absl::InternalError(error.what());
+  }
+}
+
+}  // namespace facet::FACET_BACKEND

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "kernels/vec3.h"
+
+namespace facet {
+
+// What the cloud is like at one spot, from the neighbourhoods of 16 consecutive points.
+struct Probe {
+  Vec3f position;
+  Vec3f normal;        // Zero where no surface was found.
+  float spacing = 0;   // The distance to the 16th nearest point.
+  float reach = 0;     // The same for the least neighbourhood that is not a line: it spans the gaps between scan lines.
+  float noise = 0;     // The thickness of the least neighbourhood that is a surface; negative if none is.
+  bool exact = false;  // The nearest points lie in one plane to the last bit.
+};
+
+}  // namespace facet

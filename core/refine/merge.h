@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "core/contact.h"
+#include "core/refine/part.h"
+
+namespace facet {
+
+// Parts gathered into regions.
+struct Merged {
+  std::vector<Index> numbers;  // Each part's region, or kNone.
+  std::vector<Part> parts;     // Each region's sums.
+};
+
+// Joins touching parts, the best fitting first, while each lies in their common plane within the measured noise. What
+// is then too small, too narrow or too thick to be a plane is in no region.
+Merged MergeCoplanar(std::vector<Part> parts, const std::vector<Contact<Seam>>& seams, Index min_points);
+
+std::vector<Plane> PlanesOf(const std::vector<Part>& parts);
+
+}  // namespace facet

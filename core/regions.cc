@@ -1,0 +1,110 @@
+#include "core/regions.h"
+
+#include <algorithm>
+
+#include "kernels/moments.h"
+
+namespace facet::FACET_BACKEND {
+namespace {
+
+constexpr double kMaxPlanarThickness = 0.1;  // Over the width, for regions that no refinement has judged.
+constexpr double kMaxPlanarNoise = 3;
+
+struct RegionSums {
+  Moments moments;
+  Index inputs = 0;
+
+  FACET_HD void operator+=(const RegionSums& other) { moments += other.moments, inputs += other.inputs; }
+};
+
+bool LooksPlanar(const Spectrum<double>& variance, double noise) {
+  return variance.middle > 1e-8 * variance.largest &&
+         variance.smallest <= Max(Square(kMaxPlanarThickness) * variance.middle,
+                                  Min(Square(kMaxPlanarNoise * noise), 0.1 * variance.middle));
+}
+
+// The groups in a new order, which may leave some out.
+Groups Reorder(Executor& executor, Groups groups, const std::vector<Index>& order,
+               const std::vector<RegionSums>& sums) {
+  std::vector<Index> host_begin = {0};
+  for (const Index g : order) host_begin.push_back(host_begin.back() + static_cast<Index>(sums[g].moments.weight));
+  const Groups reordered{executor.Scratch<Index>(host_begin.back()), executor.Upload(host_begin)};
+  const auto old_group = executor.Upload(order);
+  constexpr Index kRun = 16;
+  executor.ForEach(CeilDiv(host_begin.back(), kRun), [=] FACET_KERNEL(Index run) {
+    Index r = LowerBound(reordered.begin, run * kRun + 1) - 1;
+    for (Index i = run * kRun; i < Min((run + 1) * kRun, reordered.members.size()); ++i) {
+      while (i >= reordered.begin[r + 1]) ++r;
+      reordered.members[i] = groups[old_group[r]][i - reordered.begin[r]];
+    }
+  });
+  return reordered;
+}
+
+}  // namespace
+
+Labelling SpreadToPoints(Executor& executor, const Samples& samples, Partition groups, Span<std::int32_t> verdicts) {
+  const auto labels = executor.Allocate<std::int32_t>(executor.Download(samples.first_point, samples.size()));
+  executor.ForEach(samples.size(), [=] FACET_KERNEL(Index s) {
+    const std::int32_t label = groups.of[s] == kNone ? verdicts[s] : static_cast<std::int32_t>(groups.of[s] + 1);
+    for (Index i = samples.first_point[s]; i < samples.first_point[s + 1]; ++i) labels[i] = label;
+  });
+  return {.labels = labels, .samples = groups};
+}
+
+LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Facing facing,
+                              Index min_points, Labelling& labelling, Result& result) {
+  const Span<std::int32_t> labels = labelling.labels;
+  const Index count = labelling.samples.count;
+  // The outliers make one more group, to be counted.
+  const Groups groups = GroupBy(executor, cloud.size(), count + 1, [=] FACET_KERNEL(Index i) {
+    return labels[i] == kOutlier ? count : static_cast<Index>(labels[i] - 1);
+  });
+  const std::vector<RegionSums> sums =
+      executor.Download(SumGroups<RegionSums>(executor, groups, [=] FACET_KERNEL(RegionSums & sum, Index, Index i) {
+        sum.moments.Add(cloud.points[i].As<double>());
+        sum.inputs += cloud.first_input[i + 1] - cloud.first_input[i];
+      }));
+
+  std::vector<Index> order;
+  for (Index g = 0; g < count; ++g) {
+    if (sums[g].moments.weight >= min_points) order.push_back(g);
+  }
+  std::ranges::stable_sort(order, std::greater{}, [&](Index g) { return sums[g].inputs; });
+  std::vector<Index> numbers(count, kNone);
+  const double noise = result.parameters.options.noise.value_or(0) / MetresPer(result.parameters.options.unit);
+  for (const Index g : order) {
+    numbers[g] = result.regions.size();
+    const PlaneFit fit = sums[g].moments.Fit();
+    const Vec3f rounded = fit.normal.As<float>();
+    const Vec3d normal = facing(rounded, fit.centroid.As<float>()) == rounded ? fit.normal : -fit.normal;
+    const Vec3d centroid = fit.centroid + cloud.origin;
+    result.regions.push_back(
+        {.id = numbers[g] + 1,
+         .points = sums[g].inputs,
+         .planar = labelling.planar.empty() ? LooksPlanar(fit.variance, noise) : labelling.planar[g],
+         .normal = ToArray(normal),
+         .offset = -Dot(normal, centroid),
+         .centroid = ToArray(centroid),
+         .rms = std::sqrt(fit.variance.smallest)});
+    result.points.in_regions += sums[g].inputs;
+  }
+  result.points.outliers = sums[count].inputs;
+  result.points.unassigned =
+      result.points.total - result.points.invalid - result.points.outliers - result.points.in_regions;
+
+  const auto number_of = executor.Upload(numbers);
+  executor.ForEach(cloud.size(), [=] FACET_KERNEL(Index i) {
+    if (labels[i] > 0) labels[i] = static_cast<std::int32_t>(number_of[labels[i] - 1] + 1);
+  });
+  labelling.samples = Renumber(executor, labelling.samples, numbers, order.size(), labelling.samples.of);
+  {
+    const ScratchScope scope(executor);
+    for (const std::uint64_t pair : executor.Download(FindBorders(executor, graph, labelling.samples).pairs)) {
+      result.edges.push_back({.a = static_cast<Index>(pair >> 32) + 1, .b = static_cast<Index>(pair) + 1});
+    }
+  }
+  return {cloud, labels, Reorder(executor, groups, order, sums)};
+}
+
+}  // namespace facet::FACET_BACKEND

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/probe.h"
+
+// What the probes reveal about the sensor that took a cloud.
+namespace facet {
+
+// Whether the cloud is one scan from this spot: its spacing grows with range, and no surface is seen edge-on.
+bool LooksScannedFrom(const std::vector<Probe>& probes, Vec3f viewpoint);
+
+// The direction in which a depth camera's points fall on layers, if they seem to: the nearest points of most probes lie
+// exactly in a plane, and all those planes are parallel.
+std::optional<Vec3f> LayerDirection(const std::vector<Probe>& probes);
+
+// Raises each probe's noise to what the gaps between the layers imply. `depths` are those of some points along the
+// direction, and `sensor_depth` is that of the input's origin. A few levels far apart are real surfaces, such as the
+// treads of a noiseless model, and change nothing.
+void AddLayerNoise(Vec3f direction, std::vector<float> depths, float sensor_depth, std::vector<Probe>& probes);
+
+}  // namespace facet

@@ -1,0 +1,114 @@
+#include "core/survey.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/probes.h"
+#include "core/sensor.h"
+#include "kernels/algorithms.h"
+#include "kernels/nearest.h"
+
+namespace facet::FACET_BACKEND {
+namespace {
+
+constexpr int kMaxStrideBits = 8;
+constexpr float kBetaOverSpacing = 1.3f;
+constexpr float kBetaOverNoise = 2.f;
+constexpr float kReachOverRadius = 2.5f;
+constexpr float kLeastNoiseOverSpacing = 0.02f;
+constexpr float kRoughNoiseOverSpacing = 0.1f;
+constexpr float kNoiseQuantile = 0.5f;
+constexpr float kOwnNoiseCap = 1.f;
+constexpr float kCellOverNoise = 2.f;
+constexpr float kCellOverSpacing = 0.4f;
+constexpr float kNoiseOverScale = 0.08f;
+constexpr float kCellOverScale = 0.3f;
+
+// Lengths that the options give, in the cloud's unit; 0 for the rest.
+struct Given {
+  float beta, noise, cell, scale;
+};
+
+// Medians over the nearest probes, since a single one may have fallen on a corner or among strays. In a single scan
+// spacing is compared as an angle, so that near surfaces do not set it for far ones.
+FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near, bool scanned, Vec3f viewpoint,
+                            Given given) {
+  const auto range = [&](Index i) { return scanned ? Max(Norm(probes[i].position - viewpoint), 1e-20f) : 1.f; };
+  float spacings[16], reaches[16], noises[16];
+  int found = 0, surfaces = 0;
+  for (int k = 0; k < 16; ++k) {
+    const Index i = k == 0 ? p : near.of[k - 1];
+    spacings[k] = reaches[k] = noises[k] = kHuge;
+    if (i == kNone) continue;
+    ++found;
+    spacings[k] = probes[i].spacing / range(i);
+    reaches[k] = probes[i].reach / range(i);
+    if (probes[i].noise < 0) continue;
+    ++surfaces;
+    noises[k] = probes[i].noise;
+  }
+  const float spacing = RankOf16(spacings, found / 2) * range(p);
+  const float reach = Max(RankOf16(reaches, found / 2) * range(p), probes[p].reach);
+  float noise = surfaces * 4 > found ? RankOf16(noises, static_cast<int>(kNoiseQuantile * (surfaces - 1) + 0.5f))
+                                     : kRoughNoiseOverSpacing * spacing;
+  noise = Clamp(probes[p].noise, noise, kOwnNoiseCap * noise);
+  noise = given.noise > 0 ? given.noise : Max(noise, kLeastNoiseOverSpacing * spacing);
+  const float cell = Max(Max(kCellOverNoise * noise, kCellOverSpacing * spacing), kCellOverScale * given.scale);
+  const float beta = Max(kBetaOverSpacing * spacing, kBetaOverNoise * noise);
+  return {.beta = given.beta > 0 ? given.beta : beta,
+          .reach = Max(Max(kReachOverRadius * reach, 2 * beta), given.scale),
+          .noise = Max(Max(noise, kNoiseOverScale * given.scale), 1e-15f),
+          .cell = given.cell > 0 ? given.cell : cell};
+}
+
+Lengths Medians(std::vector<Lengths> all) {
+  Lengths median;
+  for (const auto length : {&Lengths::beta, &Lengths::reach, &Lengths::noise, &Lengths::cell}) {
+    const auto middle = all.begin() + std::ssize(all) / 2;
+    std::ranges::nth_element(all, middle, {}, length);
+    median.*length = (*middle).*length;
+  }
+  return median;
+}
+
+}  // namespace
+
+Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, const Options& options) {
+  const ScratchScope scope(executor);
+  const auto in_unit = [&](std::optional<double> metres) {
+    return static_cast<float>(metres.value_or(0) / MetresPer(options.unit));
+  };
+  const Given given{in_unit(options.beta), in_unit(options.noise), in_unit(options.sample_spacing),
+                    in_unit(options.scale)};
+  Survey survey{.stride_bits = Clamp<int>(std::bit_width(cloud.size() / 128), 6, kMaxStrideBits)};
+  if (options.scale) survey.scale = given.scale;
+
+  if (cloud.size() == 0) return survey;
+
+  Span<Probe> probes = TakeProbes(executor, cloud, 1u << survey.stride_bits);
+  std::vector<Probe> host_probes = executor.Download(probes);
+  for (const Probe& probe : host_probes) survey.middle += probe.position * (1.f / probes.size());
+  const Vec3f viewpoint = (ToVec3(frame.viewpoint.value_or(Vector3{})) - cloud.origin).As<float>();
+  const bool scanned = LooksScannedFrom(host_probes, viewpoint);
+  if (scanned || frame.viewpoint) survey.viewpoint = viewpoint;
+  if (const std::optional<Vec3f> layers = LayerDirection(host_probes)) {
+    const Vec3f direction = *layers;
+    const Index step = CeilDiv(cloud.size(), 4096);
+    const auto depths = Tabulate<float>(executor, cloud.size() / step,
+                                        [=] FACET_KERNEL(Index i) { return Dot(cloud.points[i * step], direction); });
+    AddLayerNoise(direction, executor.Download(depths), Dot(viewpoint, direction), host_probes);
+    probes = executor.Upload(host_probes);
+  }
+
+  const auto positions = survey.positions = executor.Allocate<Vec3f>(probes.size());
+  const auto lengths = survey.lengths = executor.Allocate<Lengths>(probes.size());
+  executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) { positions[p] = probes[p].position; });
+  const auto near = executor.Scratch<Neighbours>(probes.size());
+  FindNeighbours(executor, BuildBoxTree(executor, positions), kNearest, near);
+  executor.ForEachWide(
+      probes.size(), [=] FACET_KERNEL(Index p) { lengths[p] = Derive(probes, p, near[p], scanned, viewpoint, given); });
+  survey.median = Medians(executor.Download(lengths));
+  return survey;
+}
+
+}  // namespace facet::FACET_BACKEND

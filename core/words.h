@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/voting.h"
+
+namespace facet::FACET_BACKEND {
+
+inline constexpr std::int8_t kNoWord = -1;
+
+// Each sample's normal word: the nearest centre that k-means finds among a thousand of the normals.
+Span<std::int8_t> AssignWords(Executor& executor, Span<Tensor> tensors, const Options& options);
+
+}  // namespace facet::FACET_BACKEND

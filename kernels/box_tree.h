@@ -1,0 +1,65 @@
+#pragma once
+
+#include "kernels/executor.h"
+#include "kernels/vec3.h"
+
+namespace facet::FACET_BACKEND {
+
+struct Box {
+  Vec3f low{kHuge, kHuge, kHuge}, high{-kHuge, -kHuge, -kHuge};
+
+  FACET_HD void Add(const Box& other) {
+    low = {Min(low.x, other.low.x), Min(low.y, other.low.y), Min(low.z, other.low.z)};
+    high = {Max(high.x, other.high.x), Max(high.y, other.high.y), Max(high.z, other.high.z)};
+  }
+  // Never more than the computed squared distance to a point inside.
+  FACET_HD float SquaredDistance(float x, float y, float z) const {
+    return Square(x - Clamp(x, low.x, high.x)) + Square(y - Clamp(y, low.y, high.y)) +
+           Square(z - Clamp(z, low.z, high.z));
+  }
+};
+
+// Bounding boxes over points that are already in curve order, so that building it is one pass and it needs no
+// pointers: leaf i holds points 16i to 16i + 15, and node i above holds nodes 4i to 4i + 3.
+struct BoxTree {
+  static constexpr Index kLeafSize = 16;
+  static constexpr int kMaxLevels = 15;
+
+  Span<Vec3f> points;
+  Span<Box> boxes;
+  Index level_begin[kMaxLevels + 1] = {};
+  int levels = 0;
+
+  FACET_HD Index NodesAt(int level) const { return level_begin[level + 1] - level_begin[level]; }
+  FACET_KERNEL const Box& BoxOf(int level, Index node) const { return boxes[level_begin[level] + node]; }
+  FACET_HD Index FirstPoint(int level, Index node) const {
+    return Min<std::uint64_t>(std::uint64_t{node} * kLeafSize << 2 * level, points.size());
+  }
+
+  // Walks the nodes outwards from a leaf, that leaf first. visit(level, node) says whether to go on to a node's
+  // children.
+  template <class Visit>
+  FACET_KERNEL void WalkFrom(Index leaf, Visit visit) const {
+    visit(0, leaf);
+    for (int top = 0; top + 1 < levels; ++top) {
+      for (Index turn = 1; turn < 4; ++turn) {
+        int level = top;
+        Index node = (leaf >> 2 * top) ^ turn;
+        do {
+          if (node < NodesAt(level) && visit(level, node) && level > 0) {
+            --level;
+            node *= 4;
+            continue;
+          }
+          for (; level < top && node % 4 == 3; node /= 4) ++level;
+          ++node;
+        } while (level < top);
+      }
+    }
+  }
+};
+
+// In scratch memory.
+BoxTree BuildBoxTree(Executor& executor, Span<Vec3f> points);
+
+}  // namespace facet::FACET_BACKEND

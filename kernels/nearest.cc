@@ -1,0 +1,18 @@
+#include "kernels/nearest.h"
+
+namespace facet::FACET_BACKEND {
+
+void FindNeighbours(Executor& executor, const BoxTree& tree, int count, Span<Neighbours> neighbours) {
+  executor.ForEachWide(CeilDiv(neighbours.size(), kLanes), [=] FACET_KERNEL(Index pack) {
+    const Index first = pack * kLanes;
+    const Nearest nearest(tree, first);
+    for (int lane = 0; lane < kLanes && first + lane < neighbours.size(); ++lane) {
+      FACET_UNROLL
+      for (int rank = 0; rank < kNearest; ++rank) {
+        neighbours[first + lane].of[rank] = rank < count ? nearest.index(rank, lane) : kNone;
+      }
+    }
+  });
+}
+
+}  // namespace facet::FACET_BACKEND

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <bit>
+#include <type_traits>
+
+#include "kernels/box_tree.h"
+
+namespace facet::FACET_BACKEND {
+
+inline constexpr int kNearest = 16;
+
+// The exact 16 nearest other points of kLanes consecutive points of a tree, ordered by distance and then by index.
+// The lanes walk the tree together, and a candidate sinks through all their lists with no branch.
+class Nearest {
+ public:
+  // `first` is a multiple of kLanes. Lanes past the last point repeat it.
+  FACET_KERNEL Nearest(const BoxTree& tree, Index first) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      self_[lane] = Min(first + lane, tree.points.size() - 1);
+      const Vec3f point = tree.points[self_[lane]];
+      x_[lane] = point.x, y_[lane] = point.y, z_[lane] = point.z;
+      worst_[lane] = kHuge;
+      for (auto& rank : best_) rank[lane] = Pack(kHuge, kNone);
+    }
+    int leaves_left = kMaxLeaves;
+    tree.WalkFrom(first / BoxTree::kLeafSize, [&](int level, Index node) {
+      if (leaves_left == 0 || !Reaches(tree.BoxOf(level, node))) return false;
+      if (level > 0) return true;
+      for (Index i = tree.FirstPoint(0, node); i < tree.FirstPoint(0, node + 1); ++i) Offer(i, tree.points[i]);
+      --leaves_left;
+      return false;
+    });
+  }
+
+  // kNone, at distance kHuge, where the tree has too few points.
+  FACET_KERNEL Index index(int rank, int lane) const { return std::bit_cast<std::uint64_t>(best_[rank][lane]); }
+  FACET_KERNEL float squared_distance(int rank, int lane) const {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(best_[rank][lane]) >> 32));
+  }
+
+ private:
+  // Only points that the curve failed to order need more; the limit keeps them from taking quadratic time.
+  static constexpr int kMaxLeaves = 4096;
+
+  // Distance above index. As doubles the same bits have the same order, and every vector unit has their minimum.
+  using Entry = std::conditional_t<kLanes == 1, std::uint64_t, double>;
+  FACET_KERNEL static Entry Pack(float squared_distance, Index i) {
+    return std::bit_cast<Entry>(std::uint64_t{std::bit_cast<std::uint32_t>(squared_distance)} << 32 | i);
+  }
+
+  FACET_KERNEL bool Reaches(const Box box) const {
+    int any = 0;
+    FACET_SIMD(reduction(| : any))
+    for (int lane = 0; lane < kLanes; ++lane) any |= box.SquaredDistance(x_[lane], y_[lane], z_[lane]) <= worst_[lane];
+    return any;
+  }
+
+  FACET_KERNEL void Offer(Index i, Vec3f point) {
+    float distance[kLanes];
+    int any = 0;
+    FACET_SIMD(reduction(| : any))
+    for (int lane = 0; lane < kLanes; ++lane) {
+      distance[lane] = Square(x_[lane] - point.x) + Square(y_[lane] - point.y) + Square(z_[lane] - point.z);
+      any |= distance[lane] <= worst_[lane];
+    }
+    if (!any) return;
+    FACET_SIMD()
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const Entry entry = Pack(self_[lane] == i ? 3.1e38f : distance[lane], i);
+      FACET_UNROLL
+      for (int rank = kNearest - 1; rank > 0; --rank) {
+        best_[rank][lane] = Min(best_[rank][lane], Max(best_[rank - 1][lane], entry));
+      }
+      best_[0][lane] = Min(best_[0][lane], entry);
+      worst_[lane] = squared_distance(kNearest - 1, lane);
+    }
+  }
+
+  alignas(4 * kLanes) float x_[kLanes], y_[kLanes], z_[kLanes], worst_[kLanes];
+  Index self_[kLanes];
+  Entry best_[kNearest][kLanes];
+};
+
+struct alignas(16) Neighbours {
+  Index of[kNearest];  // Nearest first, then kNone.
+};
+
+// For every point of the tree, its `count` nearest others.
+void FindNeighbours(Executor& executor, const BoxTree& tree, int count, Span<Neighbours> neighbours);
+
+}  // namespace facet::FACET_BACKEND
