@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/frame.h"
+#include "core/navigation/types.h"
 #include "core/options.h"
 
 // These mirror proto/facet/v1/result.proto, which describes each field.
@@ -17,6 +18,7 @@ inline constexpr std::int32_t kOutlier = -1;
 inline constexpr std::int32_t kInvalid = -2;
 
 enum class RegionKind { kOther, kLevel, kRamp, kWall, kCeiling, kStairs };
+enum class EdgeShape { kFlush, kConvex, kConcave, kStep };
 
 struct Region {
   std::uint32_t id = 0;
@@ -28,11 +30,21 @@ struct Region {
   double rms = 0;
   double area = 0;
   RegionKind kind = RegionKind::kOther;
+  std::vector<Polygon> outline;
+  double step_height = 0;
+  std::optional<bool> standable;
+  std::uint64_t track = 0;
 };
 
 struct Edge {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
+  std::vector<Vector3> boundary;  // The two ends of each segment in turn.
+  double length = 0;
+  double angle = 0;
+  EdgeShape shape = EdgeShape::kFlush;
+  double step_height = 0;
+  std::optional<bool> crossable;
 };
 
 struct Component {
@@ -80,6 +92,11 @@ struct Result {
   std::uint32_t component_count = 0;
   std::vector<Component> components;
   std::vector<std::string> notes;
+  std::vector<Staircase> staircases;
+  bool up_implausible = false;
+  std::optional<BlindPatch> blind_patch;
+  std::optional<Route> route;
+  std::optional<Tracks> tracks;
 
   // One entry per input point, in input order; empty unless asked for. Where a point has no normal (it is invalid or
   // an outlier), its normal and saliencies are zero and its word is -1.

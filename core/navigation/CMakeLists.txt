@@ -1,0 +1,2 @@
+target_sources(facet_core PRIVATE options.cc)
+facet_backend_sources(facet_core map.cc)
