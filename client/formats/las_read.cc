@@ -11,16 +11,16 @@ constexpr std::size_t kShortestHeader = 227;
 constexpr std::size_t kLas14Header = 375;
 
 constexpr std::array<LasFormat, 11> kFormats = {{{20, 0, 0, 0},
-                                                   {28, 20, 0, 0},
-                                                   {26, 0, 20, 0},
-                                                   {34, 20, 28, 0},
-                                                   {57, 20, 0, 0},
-                                                   {63, 20, 28, 0},
-                                                   {30, 22, 0, 0},
-                                                   {36, 22, 30, 0},
-                                                   {38, 22, 30, 36},
-                                                   {59, 22, 0, 0},
-                                                   {67, 22, 30, 36}}};
+                                                 {28, 20, 0, 0},
+                                                 {26, 0, 20, 0},
+                                                 {34, 20, 28, 0},
+                                                 {57, 20, 0, 0},
+                                                 {63, 20, 28, 0},
+                                                 {30, 22, 0, 0},
+                                                 {36, 22, 30, 0},
+                                                 {38, 22, 30, 36},
+                                                 {59, 22, 0, 0},
+                                                 {67, 22, 30, 36}}};
 
 Field Scaled(const Field& field, std::size_t points, double scale, double offset) {
   std::vector<double> values = Values<double>(field, points);
@@ -104,7 +104,8 @@ Cloud ReadLas(const Bytes& file) {
   const std::string_view bytes = file.view;
   if (!bytes.starts_with("LASF")) Refuse("not a LAS file: it does not begin with \"LASF\"");
   const bool las14 = bytes.size() > 25 && bytes[25] >= 4;
-  if (bytes.size() < (las14 ? kLas14Header : kShortestHeader)) Refuse("truncated at byte ", bytes.size(), ", in the header");
+  if (bytes.size() < (las14 ? kLas14Header : kShortestHeader))
+    Refuse("truncated at byte ", bytes.size(), ", in the header");
   const auto data_offset = Load<std::uint32_t>(&bytes[96]);
   const std::size_t format = bytes[104] & 0x3F;
   const bool compressed = bytes[104] & 0xC0;
@@ -116,9 +117,9 @@ Cloud ReadLas(const Bytes& file) {
   Cloud cloud{.points = las14 ? Load<std::uint64_t>(&bytes[247]) : 0};
   if (cloud.points == 0) cloud.points = Load<std::uint32_t>(&bytes[107]);
   if (!compressed) RequireRecords(file, data_offset, cloud.points, stride);
-  const Field record{.stride = stride,
-                     .bytes = compressed ? UnpackLaz(file, cloud.points, kFormats[format], stride)
-                                         : file.From(data_offset)};
+  const Field record{
+      .stride = stride,
+      .bytes = compressed ? UnpackLaz(file, cloud.points, kFormats[format], stride) : file.From(data_offset)};
   for (int axis = 0; axis < 3; ++axis) {
     const auto scale = Load<double>(&bytes[131 + 8 * axis]);
     const auto offset = Load<double>(&bytes[155 + 8 * axis]);

@@ -25,14 +25,16 @@ void PackRecord(const laszip_point& point, const LasFormat& format, std::size_t 
     put(20, point.point_source_ID);
   } else {
     put_byte(14, point.return_number | point.number_of_returns << 3 | scan_flags);
-    put_byte(15, point.classification | point.synthetic_flag << 5 | point.keypoint_flag << 6 | point.withheld_flag << 7);
+    put_byte(15,
+             point.classification | point.synthetic_flag << 5 | point.keypoint_flag << 6 | point.withheld_flag << 7);
     put(16, point.scan_angle_rank);
     put(18, point.point_source_ID);
   }
   if (format.time) put(format.time, point.gps_time);
   if (format.colour) put(format.colour, std::array{point.rgb[0], point.rgb[1], point.rgb[2]});
   if (format.infrared) put(format.infrared, point.rgb[3]);
-  std::copy_n(point.extra_bytes, std::min<std::size_t>(point.num_extra_bytes, stride - format.size), record + format.size);
+  std::copy_n(point.extra_bytes, std::min<std::size_t>(point.num_extra_bytes, stride - format.size),
+              record + format.size);
 }
 
 // The data begins with the offset of the chunk table that follows it, so a cut file is known before any is unpacked.

@@ -4,7 +4,9 @@
 namespace facet::formats {
 
 Bytes UnpackLaz(const Bytes&, std::size_t, const LasFormat&, std::size_t) {
-  Refuse("this build has no LASzip, which LAZ files need. Run client/formats/add-laszip in the source tree, then build again");
+  Refuse(
+      "this build has no LASzip, which LAZ files need. Run client/formats/add-laszip in the source tree, then build "
+      "again");
 }
 
 }  // namespace facet::formats

@@ -154,7 +154,8 @@ void Tidy(Cloud& cloud) {
   std::erase_if(fields, [](const Field& field) { return field.name == "_" || field.count == 0; });  // Padding.
   MovePositionsFirst(fields);
   MakeNamesDistinct(fields);
-  if (fields[0].type >= Scalar::kFloat32 && fields[1].type == fields[0].type && fields[2].type == fields[0].type) return;
+  if (fields[0].type >= Scalar::kFloat32 && fields[1].type == fields[0].type && fields[2].type == fields[0].type)
+    return;
   for (int axis = 0; axis < 3; ++axis) {
     fields[axis] = Field::Of(fields[axis].name, Values<double>(fields[axis], cloud.points));
   }

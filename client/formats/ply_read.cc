@@ -91,7 +91,8 @@ class Body {
       least += SizeOf(property.length_type.value_or(property.type));
       lists |= property.length_type.has_value();
     }
-    if (encoding_ != Encoding::kAscii) RequireRecords(file_, offset_, element.count, least, Quote(element.name) + " records");
+    if (encoding_ != Encoding::kAscii)
+      RequireRecords(file_, offset_, element.count, least, Quote(element.name) + " records");
     if (encoding_ == Encoding::kLittleEndian && !lists) {
       offset_ += element.count * least;
       return {file_.view.substr(offset_ - element.count * least, element.count * least), file_.owner};
@@ -105,7 +106,8 @@ class Body {
         line_ = lines_.line();
       }
       for (const Property& property : element.properties) {
-        property.length_type ? AppendList(*property.length_type, property.type, keep_lists, out) : Append(property.type, out);
+        property.length_type ? AppendList(*property.length_type, property.type, keep_lists, out)
+                             : Append(property.type, out);
       }
       if (!TakeWord(line_).empty()) lines_.Refuse("more values than the header describes");
     }

@@ -112,8 +112,8 @@ absl::StatusOr<Cloud> ParseCloud(const Bytes& file, const std::filesystem::path&
 }
 
 bool HasCloudExtension(const std::filesystem::path& path) {
-  constexpr std::array kExtensions = {".pcd", ".ply", ".las", ".laz", ".bin", ".xyz", ".xyzn", ".xyzrgb",
-                                      ".csv", ".tsv", ".pts", ".txt", ".asc"};
+  constexpr std::array kExtensions = {".pcd",    ".ply", ".las", ".laz", ".bin", ".xyz", ".xyzn",
+                                      ".xyzrgb", ".csv", ".tsv", ".pts", ".txt", ".asc"};
   return std::ranges::count(kExtensions, Lower(path.extension().string())) > 0;
 }
 

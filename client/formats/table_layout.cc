@@ -89,7 +89,11 @@ bool UseAsHeader(const Lines& lines, std::size_t columns, TableLayout& layout) {
   while (cells.size() > columns && cells.back().empty()) cells.pop_back();
   const Axes axes = FindAxes(cells);
   const bool fits = cells.size() == columns;
-  if (fits && std::ranges::any_of(cells, [](auto cell) { return std::ranges::count(std::array{"lat", "latitude"}, PlainName(cell)) > 0; }) &&
+  if (fits &&
+      std::ranges::any_of(cells,
+                          [](auto cell) {
+                            return std::ranges::count(std::array{"lat", "latitude"}, PlainName(cell)) > 0;
+                          }) &&
       CountFound(axes) < 3) {
     lines.Refuse("latitude and longitude are angles; project them to x and y in the unit of the height");
   }
@@ -101,7 +105,8 @@ bool UseAsHeader(const Lines& lines, std::size_t columns, TableLayout& layout) {
                  layout.separator == ',' ? "; with decimal commas, separate the columns by semicolons" : "");
   }
   for (int axis = 0; axis < 3; ++axis) {
-    if (axes[axis].size() != 1) lines.Refuse(axes[axis].size(), " columns are named ", "xyz"[axis], " in ", Quote(lines.line()));
+    if (axes[axis].size() != 1)
+      lines.Refuse(axes[axis].size(), " columns are named ", "xyz"[axis], " in ", Quote(lines.line()));
     layout.xyz[axis] = axes[axis][0];
   }
   layout.header = lines.line();
@@ -116,7 +121,8 @@ void NameUnnamedColumns(const Cells& row, bool pts, TableLayout& layout) {
     if (IsNumber(row[column])) layout.xyz[axis++] = column;
   }
   if (pts && (row.size() == 4 || row.size() == 7)) layout.names[3] = "intensity";
-  if (pts && (row.size() == 6 || row.size() == 7)) std::ranges::copy(std::array{"red", "green", "blue"}, layout.names.end() - 3);
+  if (pts && (row.size() == 6 || row.size() == 7))
+    std::ranges::copy(std::array{"red", "green", "blue"}, layout.names.end() - 3);
 }
 
 }  // namespace
@@ -132,7 +138,8 @@ void SplitCells(std::string_view line, char separator, std::vector<std::string_v
     if (blanks && begin == line.size()) break;
     std::size_t end = begin;
     if (begin < line.size() && line[begin] == '"') {
-      for (bool quoted = false; end < line.size() && (quoted || !separates(line[end])); ++end) quoted ^= line[end] == '"';
+      for (bool quoted = false; end < line.size() && (quoted || !separates(line[end])); ++end)
+        quoted ^= line[end] == '"';
     }
     while (end < line.size() && !separates(line[end])) ++end;
     std::string_view cell = Trim(line.substr(begin, end - begin));
@@ -164,7 +171,8 @@ TableLayout FindLayout(std::string_view text, bool pts) {
     const Cells cells = Split(lines.line(), layout.separator);
     const std::size_t numbers = CountNumbers(cells);
     const std::size_t filled = cells.size() - std::ranges::count(cells, "");
-    const bool shaped = !model.empty() && cells.size() == model.size() && (IsNumber(cells[0]) || !IsNumber(model[0]) || !layout.header.empty());
+    const bool shaped = !model.empty() && cells.size() == model.size() &&
+                        (IsNumber(cells[0]) || !IsNumber(model[0]) || !layout.header.empty());
     const bool all_numbers = numbers == filled || CountNumbers(Words(lines.line())) == Words(lines.line()).size();
     if (!cells.empty() && (numbers >= 2 || SeparatorOf(lines.line())) && (all_numbers || shaped)) {
       layout.first_line = lines.number();

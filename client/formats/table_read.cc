@@ -17,7 +17,8 @@ class CoordinateParser {
     const std::optional<double> value = ParseNumber(cell, mark_ == 0 ? '.' : mark_);
     if (!value) {
       const bool other_mark = ParseNumber(cell) || ParseNumber(cell, ',');
-      lines.Refuse(Quote(cell), other_mark ? " has another decimal mark than the numbers before it" : " is not a number");
+      lines.Refuse(Quote(cell),
+                   other_mark ? " has another decimal mark than the numbers before it" : " is not a number");
     }
     if (mark_ != '.' && !surely_decimal_) WeighGrouping(cell, *value);
     return *value;
@@ -26,7 +27,8 @@ class CoordinateParser {
   // 1,234 beside 987 may be millimetres with their thousands grouped.
   void RequireClearCommas() const {
     if (mark_ != ',' || surely_decimal_ || !bare_hundreds_) return;
-    Refuse("numbers such as ", Quote(example_), " may have a decimal comma or a thousands separator; save the file with decimal points and no grouping");
+    Refuse("numbers such as ", Quote(example_),
+           " may have a decimal comma or a thousands separator; save the file with decimal points and no grouping");
   }
   bool saw_mark() const { return mark_ != 0; }
 
@@ -80,8 +82,10 @@ void RequireClearColumns(const TableLayout& layout, const std::vector<std::vecto
 Field Attribute(std::string name, std::vector<double> values) {
   const std::size_t points = values.size();
   const bool colour = std::ranges::count(std::array{"red", "green", "blue", "r", "g", "b"}, Lower(name)) > 0;
-  const bool bytes = colour && std::ranges::all_of(values, [](double v) { return v >= 0 && v < 256 && v == std::floor(v); });
-  const bool needs_double = std::ranges::any_of(values, [](double v) { return std::abs(static_cast<float>(v) - v) > 1e-6; });
+  const bool bytes =
+      colour && std::ranges::all_of(values, [](double v) { return v >= 0 && v < 256 && v == std::floor(v); });
+  const bool needs_double =
+      std::ranges::any_of(values, [](double v) { return std::abs(static_cast<float>(v) - v) > 1e-6; });
   Field field = Field::Of(std::move(name), std::move(values));
   if (bytes) return Field::Of(field.name, Values<std::uint8_t>(field, points));
   return needs_double ? field : Field::Of(field.name, Values<float>(field, points));
@@ -94,7 +98,8 @@ void AddFields(const TableLayout& layout, std::vector<std::vector<double>> colum
   }
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (std::ranges::count(layout.xyz, column) > 0) continue;
-    const std::string name = layout.names[column].empty() ? "column_" + std::to_string(column + 1) : layout.names[column];
+    const std::string name =
+        layout.names[column].empty() ? "column_" + std::to_string(column + 1) : layout.names[column];
     if (worded[column]) cloud.notes.push_back("the text in column " + Quote(name) + " is left out");
     if (std::ranges::all_of(columns[column], [](double value) { return std::isnan(value); })) continue;
     cloud.fields.push_back(Attribute(name, std::move(columns[column])));
@@ -121,9 +126,11 @@ Cloud ReadTable(const Bytes& file, bool pts) {
       counts.Promise(lines, cells[0], cloud.points);
       continue;
     }
-    if (cells.empty() || layout.first_line == 0 || lines.number() < layout.first_line || lines.line() == layout.header) continue;
+    if (cells.empty() || layout.first_line == 0 || lines.number() < layout.first_line || lines.line() == layout.header)
+      continue;
     while (cells.size() > width && cells.back().empty()) cells.pop_back();
-    if (cells.size() != width) lines.Refuse(cells.size(), " columns where the table has ", width, ": ", Quote(lines.line()));
+    if (cells.size() != width)
+      lines.Refuse(cells.size(), " columns where the table has ", width, ": ", Quote(lines.line()));
     for (std::size_t column = 0; column < width; ++column) {
       const std::string_view cell = cells[column];
       std::optional<double> value = is_axis[column] ? coordinates.Parse(cell, lines) : ParseNumber(cell);

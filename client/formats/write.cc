@@ -33,7 +33,8 @@ Field Colours(std::span<const std::int32_t> labels) {
 std::vector<Field> ResultFields(const PointResults& results, bool ply) {
   std::vector<Field> fields;
   const auto add_vectors = [&](std::span<const std::array<float, 3>> vectors, std::array<const char*, 3> names) {
-    for (int i = 0; i < 3 && !vectors.empty(); ++i) fields.push_back(View(vectors).Part(names[i], Scalar::kFloat32, 4 * i));
+    for (int i = 0; i < 3 && !vectors.empty(); ++i)
+      fields.push_back(View(vectors).Part(names[i], Scalar::kFloat32, 4 * i));
   };
   if (!results.labels.empty()) {
     fields.push_back(Colours(results.labels));
@@ -61,7 +62,8 @@ std::vector<Field> AsPlyProperties(const std::vector<Field>& fields) {
       const Field part = field.Part(name, field.type, i * SizeOf(field.type));
       if (NamesOf(field.type).ply.empty()) {  // In halves, since a double would round a time in nanoseconds.
         properties.push_back(part.Part(name + "_low", Scalar::kUint32, 0));
-        properties.push_back(part.Part(name + "_high", field.type == Scalar::kInt64 ? Scalar::kInt32 : Scalar::kUint32, 4));
+        properties.push_back(
+            part.Part(name + "_high", field.type == Scalar::kInt64 ? Scalar::kInt32 : Scalar::kUint32, 4));
       } else {
         properties.push_back(part);
       }
@@ -120,7 +122,8 @@ absl::Status CheckCloudName(const std::filesystem::path& path) {
 
 absl::Status WriteCloud(const std::filesystem::path& path, Cloud cloud, const PointResults& results) {
   if (absl::Status named = CheckCloudName(path); !named.ok()) return named;
-  for (const std::size_t size : {results.labels.size(), results.normals.size(), results.saliencies.size(), results.words.size()}) {
+  for (const std::size_t size :
+       {results.labels.size(), results.normals.size(), results.saliencies.size(), results.words.size()}) {
     if (size != 0 && size != cloud.points) return absl::InternalError("the results are not one a point");
   }
   const bool ply = Lower(path.extension().string()) == ".ply";
