@@ -1,3 +1,3 @@
 add_subdirectory(lib)
 add_subdirectory(formats)
-add_subdirectory(cli)
+add_subdirectory(cli EXCLUDE_FROM_ALL)
