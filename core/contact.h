@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 #include <vector>
 
@@ -41,5 +43,22 @@ class Forest {
  private:
   std::vector<Index> parent_;
 };
+
+// Makes contacts ones between roots, one for each pair, in order.
+template <class Sum>
+void PoolContacts(Forest& forest, std::vector<Contact<Sum>>& contacts) {
+  std::vector<std::array<Index, 3>> order;
+  for (Index i = 0; i < contacts.size(); ++i) {
+    const Index a = forest.Find(contacts[i].a), b = forest.Find(contacts[i].b);
+    if (a != b) order.push_back({Min(a, b), Max(a, b), i});
+  }
+  std::ranges::sort(order);
+  std::vector<Contact<Sum>> pooled;
+  for (const auto& [a, b, i] : order) {
+    if (pooled.empty() || pooled.back().a != a || pooled.back().b != b) pooled.push_back({a, b, {}});
+    pooled.back().sum += contacts[i].sum;
+  }
+  contacts = std::move(pooled);
+}
 
 }  // namespace facet

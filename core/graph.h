@@ -12,6 +12,8 @@ struct Graph {
   Span<Neighbours> neighbours;
   // Bit k is set if the gap between a cell and its k-th neighbour is within beta.
   Span<std::uint16_t> joined;
+  // The same for twice beta.
+  Span<std::uint16_t> close;
   // The same for the reach of a surface. Removing outliers clears their bits.
   Span<std::uint16_t> linked;
 

@@ -51,7 +51,7 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
   } else {
     const Clusters clusters = SegmentEfficiently(executor, samples, graph, tensors, words, options);
     done("segmentation");
-    labelling = options.refine ? Refine(executor, cloud, {samples, graph, tensors}, clusters.found, verdicts, options)
+    labelling = options.refine ? Refine(executor, cloud, samples, graph, tensors, clusters.found, verdicts, options)
                                : SpreadToPoints(executor, samples, clusters.fused, verdicts);
     done("refinement");
   }

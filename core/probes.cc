@@ -7,16 +7,19 @@
 namespace facet::FACET_BACKEND {
 namespace {
 
-constexpr int kThinnings = 5;
-constexpr float kMaxSurfaceThickness = 0.35f;  // Over the width.
+constexpr int kThinnings = 7;
+constexpr float kMaxSurfaceThickness = 0.38f;  // Over the width.
 constexpr float kMinSurfaceWidth = 0.4f;       // Over the length.
 constexpr float kExactThickness = 2e-3f;       // Over the width.
+constexpr float kRibbonCosine = 0.3f;
+constexpr float kRibbonThickness = 0.12f;
 constexpr int kNoiseRank = 7;
+constexpr int kThinRank = 3;
 
 // The neighbourhoods of the 16 points of a leaf.
 struct Readings {
   float radius[16], thickness[16], thinness[16], breadth[16];
-  Vec3f normal;
+  Symmetric3<float> covariance[16];
 };
 
 // Fills in kLanes of a leaf's readings.
@@ -50,6 +53,7 @@ FACET_KERNEL void Read(const BoxTree& tree, Index first, Readings& readings) {
   };
   const int offset = first % 16;
   for (int lane = 0; lane < kLanes; ++lane) {
+    readings.covariance[offset + lane] = covariance(lane);
     const Spectrum<float> variance = Eigenvalues(covariance(lane));
     readings.radius[offset + lane] = std::sqrt(nearest.squared_distance(Max(found - 1, 0), lane));
     // A fitted plane takes up three of the points' freedoms.
@@ -57,53 +61,72 @@ FACET_KERNEL void Read(const BoxTree& tree, Index first, Readings& readings) {
     readings.thinness[offset + lane] = std::sqrt((variance.smallest + 1e-30f) / (variance.middle + 1e-30f));
     readings.breadth[offset + lane] = std::sqrt(variance.middle / (variance.largest + 1e-30f));
   }
-  if (offset == 0) readings.normal = Eigenvector(covariance(0), Eigenvalues(covariance(0)).smallest);
 }
 
-FACET_KERNEL void Learn(const Readings& readings, int thinning, Probe& probe) {
-  const float radius = RankOf16(readings.radius, 8);
-  const float thinness = RankOf16(readings.thinness, 8);
-  const bool broad = RankOf16(readings.breadth, 8) > kMinSurfaceWidth;
+// A leaf's readings in brief.
+struct Look {
+  Vec3f normal;
+  float radius, thickness, thinness;
+  bool broad;
+};
+
+FACET_KERNEL void Learn(const Look& look, int thinning, Probe& probe) {
   if (thinning == 0) {
-    probe.spacing = radius;
-    probe.exact = broad && thinness < kExactThickness;
+    probe.spacing = look.radius;
+    probe.exact = look.broad && look.thinness < kExactThickness;
   }
   // Until a neighbourhood is broad, the reach is negative.
-  if (probe.reach <= 0) probe.reach = broad ? radius : -radius;
-  if (broad && thinness < kMaxSurfaceThickness) {
-    probe.noise = RankOf16(readings.thickness, kNoiseRank);
-    probe.normal = readings.normal;
+  if (probe.reach <= 0) probe.reach = look.broad ? look.radius : -look.radius;
+  if (!look.broad || look.thinness > kMaxSurfaceThickness || probe.settled) return;
+  if (probe.noise < 0) {
+    probe.noise = look.thickness;
+    probe.normal = look.normal;
+    probe.settled = look.thinness > kRibbonThickness;
+  } else if (std::abs(Dot(look.normal, probe.normal)) < kRibbonCosine) {
+    probe.noise_across = look.thickness;
+    probe.settled = look.thinness > kRibbonThickness;
   }
 }
 
 }  // namespace
 
 Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
+  const auto middle_of = [=] FACET_KERNEL(Index p) { return Min(p * stride + stride / 2, cloud.size() - 1); };
   const auto probes = Tabulate<Probe>(executor, CeilDiv(cloud.size(), stride), [=] FACET_KERNEL(Index p) {
-    return Probe{.position = cloud.points[Min(p * stride + stride / 2, cloud.size() - 1) / 16 * 16], .noise = -1};
+    return Probe{.position = cloud.points[middle_of(p) / 16 * 16], .noise = -1};
   });
   const ScratchScope scope(executor);
   const auto readings = executor.Scratch<Readings>(probes.size());
+  const auto looks = executor.Scratch<Look>(probes.size());
   Span<Vec3f> points = cloud.points;
-  for (int thinning = 0; thinning < kThinnings; ++thinning) {
+  for (int thinning = 0; thinning < kThinnings && (thinning == 0 || points.size() >= 256); ++thinning) {
     if (thinning > 0) {
-      if (points.size() < 256) break;
       points = Tabulate<Vec3f>(executor, points.size() / 4, [=] FACET_KERNEL(Index i) {
         // Not every 4th, which could pick out one of the layers that a regular scan leaves.
         return points[4 * i + (i * 2654435761u >> 30)];
       });
     }
     const BoxTree tree = BuildBoxTree(executor, points);
+    // Probes that have come to share a leaf share its reading.
+    const Index sharing = Max((16u << 2 * thinning) / stride, 1u);
+    const Index count = CeilDiv(probes.size(), sharing);
     constexpr Index kPacks = 16 / kLanes;
-    executor.ForEachWide(probes.size() * kPacks, [=] FACET_KERNEL(Index task) {
-      const Index p = task / kPacks;
-      if (probes[p].noise >= 0) return;
-      const Index leaf = Min((p * stride + stride / 2) >> 2 * thinning, points.size() - 1) / 16;
-      Read(tree, leaf * 16 + task % kPacks * kLanes, readings[p]);
+    executor.ForEachWide(count * kPacks, [=] FACET_KERNEL(Index task) {
+      const Index r = task / kPacks;
+      if (sharing == 1 && probes[r].settled) return;
+      const Index leaf = Min(middle_of(r * sharing) >> 2 * thinning, points.size() - 1) / 16;
+      Read(tree, leaf * 16 + task % kPacks * kLanes, readings[r]);
     });
-    executor.ForEachWide(probes.size(), [=] FACET_KERNEL(Index p) {
-      if (probes[p].noise < 0) Learn(readings[p], thinning, probes[p]);
+    executor.ForEachWide(count, [=] FACET_KERNEL(Index r) {
+      const Readings& read = readings[r];
+      int flattest = 0;
+      for (int i = 1; i < 16; ++i) flattest = read.thinness[i] < read.thinness[flattest] ? i : flattest;
+      const Symmetric3<float>& covariance = read.covariance[flattest];
+      looks[r] = {Eigenvector(covariance, Eigenvalues(covariance).smallest), RankOf16(read.radius, 8),
+                  RankOf16(read.thickness, kNoiseRank), RankOf16(read.thinness, kThinRank),
+                  RankOf16(read.breadth, 8) > kMinSurfaceWidth};
     });
+    executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) { Learn(looks[p / sharing], thinning, probes[p]); });
   }
   executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) { probes[p].reach = std::abs(probes[p].reach); });
   return probes;

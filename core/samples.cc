@@ -56,8 +56,8 @@ FACET_KERNEL Spread SpreadOf(Span<Vec3f> points) {
 FACET_KERNEL bool IsFlat(Span<Vec3f> points, const Lengths& lengths) {
   if (points.size() < kMinFlatPoints) return false;
   const auto count = static_cast<float>(points.size());
-  if (Eigenvalues(SpreadOf(points).covariance).smallest * count >
-      Square(kFlatOverNoise * lengths.noise) * (count - 3)) {
+  const Spectrum<float> variance = Eigenvalues(SpreadOf(points).covariance);
+  if (variance.smallest * count > Square(kFlatOverNoise * lengths.noise) * (count - 3)) {
     return false;
   }
   bool gap_before = true;

@@ -8,6 +8,8 @@ namespace facet {
 namespace {
 
 constexpr float kMaxSpreadRatio = 0.85f;
+constexpr float kMaxAcross = 2.5f;
+constexpr float kMaxOverMedian = 14.f;
 constexpr float kEdgeOnCosine = 0.02f;
 constexpr float kLayerNoise = 0.5f;  // Of a gap. Rounding alone gives 0.29, and the sensor's own noise adds to it.
 constexpr std::size_t kManyLayers = 32;
@@ -36,6 +38,21 @@ bool LooksScannedFrom(const std::vector<Probe>& probes, Vec3f viewpoint) {
     edge_on += probe.noise >= 0 && std::abs(Dot(probe.normal, ray)) < kEdgeOnCosine * Norm(ray);
   }
   return spacings.size() >= 8 && edge_on * 8 < spacings.size() && Spread(angles) < kMaxSpreadRatio * Spread(spacings);
+}
+
+float VetNoise(std::vector<Probe>& probes) {
+  std::vector<float> noises;
+  for (const Probe& probe : probes) {
+    if (probe.noise >= 0) noises.push_back(probe.noise);
+  }
+  if (noises.empty()) return 0;
+  std::ranges::sort(noises);
+  const float median = noises[noises.size() / 2];
+  for (Probe& probe : probes) {
+    if (probe.noise_across > probe.noise && probe.noise_across < kMaxAcross * median) probe.noise = probe.noise_across;
+    if (probe.noise > Max(kMaxOverMedian * median, 0.2f * probe.spacing)) probe.noise = -1;
+  }
+  return median;
 }
 
 std::optional<Vec3f> LayerDirection(const std::vector<Probe>& probes) {

@@ -11,6 +11,11 @@ namespace facet {
 // Whether the cloud is one scan from this spot: its spacing grows with range, and no surface is seen edge-on.
 bool LooksScannedFrom(const std::vector<Probe>& probes, Vec3f viewpoint);
 
+// Judges each probe's noise against the whole cloud's. What is far thicker than the rest is foliage or clutter, not
+// noise, and a ribbon takes the thickness across it if that is ordinary. Returns the median noise, or 0 if there is no
+// surface.
+float VetNoise(std::vector<Probe>& probes);
+
 // The direction in which a depth camera's points fall on layers, if they seem to: the nearest points of most probes lie
 // exactly in a plane, and all those planes are parallel.
 std::optional<Vec3f> LayerDirection(const std::vector<Probe>& probes);

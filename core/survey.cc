@@ -15,7 +15,7 @@ constexpr int kMaxStrideBits = 8;
 constexpr float kBetaOverSpacing = 1.3f;
 constexpr float kBetaOverNoise = 2.f;
 constexpr float kReachOverRadius = 2.5f;
-constexpr float kLeastNoiseOverSpacing = 0.02f;
+constexpr float kLeastNoiseOverSpacing = 0.06f;
 constexpr float kRoughNoiseOverSpacing = 0.1f;
 constexpr float kNoiseQuantile = 0.5f;
 constexpr float kOwnNoiseCap = 1.f;
@@ -32,7 +32,7 @@ struct Given {
 // Medians over the nearest probes, since a single one may have fallen on a corner or among strays. In a single scan
 // spacing is compared as an angle, so that near surfaces do not set it for far ones.
 FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near, bool scanned, Vec3f viewpoint,
-                            Given given) {
+                            float usual_noise, Given given) {
   const auto range = [&](Index i) { return scanned ? Max(Norm(probes[i].position - viewpoint), 1e-20f) : 1.f; };
   float spacings[16], reaches[16], noises[16];
   int found = 0, surfaces = 0;
@@ -50,7 +50,7 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
   const float spacing = RankOf16(spacings, found / 2) * range(p);
   const float reach = Max(RankOf16(reaches, found / 2) * range(p), probes[p].reach);
   float noise = surfaces * 4 > found ? RankOf16(noises, static_cast<int>(kNoiseQuantile * (surfaces - 1) + 0.5f))
-                                     : kRoughNoiseOverSpacing * spacing;
+                                     : Max(usual_noise, kRoughNoiseOverSpacing * spacing);
   noise = Clamp(probes[p].noise, noise, kOwnNoiseCap * noise);
   noise = given.noise > 0 ? given.noise : Max(noise, kLeastNoiseOverSpacing * spacing);
   const float cell = Max(Max(kCellOverNoise * noise, kCellOverSpacing * spacing), kCellOverScale * given.scale);
@@ -91,22 +91,24 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   const Vec3f viewpoint = (ToVec3(frame.viewpoint.value_or(Vector3{})) - cloud.origin).As<float>();
   const bool scanned = LooksScannedFrom(host_probes, viewpoint);
   if (scanned || frame.viewpoint) survey.viewpoint = viewpoint;
+  const float usual_noise = VetNoise(host_probes);
   if (const std::optional<Vec3f> layers = LayerDirection(host_probes)) {
     const Vec3f direction = *layers;
     const Index step = CeilDiv(cloud.size(), 4096);
     const auto depths = Tabulate<float>(executor, cloud.size() / step,
                                         [=] FACET_KERNEL(Index i) { return Dot(cloud.points[i * step], direction); });
     AddLayerNoise(direction, executor.Download(depths), Dot(viewpoint, direction), host_probes);
-    probes = executor.Upload(host_probes);
   }
+  probes = executor.Upload(host_probes);
 
   const auto positions = survey.positions = executor.Allocate<Vec3f>(probes.size());
   const auto lengths = survey.lengths = executor.Allocate<Lengths>(probes.size());
   executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) { positions[p] = probes[p].position; });
   const auto near = executor.Scratch<Neighbours>(probes.size());
   FindNeighbours(executor, BuildBoxTree(executor, positions), kNearest, near);
-  executor.ForEachWide(
-      probes.size(), [=] FACET_KERNEL(Index p) { lengths[p] = Derive(probes, p, near[p], scanned, viewpoint, given); });
+  executor.ForEachWide(probes.size(), [=] FACET_KERNEL(Index p) {
+    lengths[p] = Derive(probes, p, near[p], scanned, viewpoint, usual_noise, given);
+  });
   survey.median = Medians(executor.Download(lengths));
   return survey;
 }

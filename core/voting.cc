@@ -13,7 +13,7 @@ using Matrix = Symmetric3<float>;
 constexpr float kKernelOverRadius = 0.8f;
 constexpr float kOwnVoteRadius = 2.f;
 constexpr float kOwnVoteWeight = 1.f;
-constexpr float kCountCap = 4.f;
+constexpr float kCountCap = 12.f;
 
 FACET_KERNEL float KernelAt(const Samples& samples, const Graph& graph, Index s) {
   if (graph.linked[s] == 0) return 0;

@@ -48,6 +48,16 @@ Span<T> Tabulate(Executor& executor, Index count, Make make) {
   return values;
 }
 
+// In a fixed order that a vector unit can follow.
+FACET_HD inline float SumOf16(const float (&values)[16]) {
+  float eight[8], four[4];
+  FACET_SIMD()
+  for (int i = 0; i < 8; ++i) eight[i] = values[i] + values[i + 8];
+  FACET_SIMD()
+  for (int i = 0; i < 4; ++i) four[i] = eight[i] + eight[i + 4];
+  return (four[0] + four[2]) + (four[1] + four[3]);
+}
+
 // The value that would be at `rank` if the 16 were sorted. Counting has no branch to mispredict.
 FACET_HD inline float RankOf16(const float (&values)[16], int rank) {
   int below[16] = {};

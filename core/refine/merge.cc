@@ -7,79 +7,93 @@
 namespace facet {
 namespace {
 
-constexpr float kMergeNoise = 1.6f;
-constexpr float kMergeDegrees = 30.f;
-constexpr float kMaxThickness = 2.f;
-constexpr float kMaxThinness = 0.5f;
-constexpr float kLeastRoughness = 0.4f;
-constexpr float kMostRoughness = 2.f;
-constexpr float kOwnShare = 0.5f;
+constexpr float kMaxMisfit = 2.f;
+constexpr float kMaxDegrees = 30.f;
+constexpr float kMaxThinness = 0.5f;  // Thickness over width.
+constexpr float kLeastOwn = 1.f;
+constexpr float kMostOwn = 3.f;  // Over the noise.
+constexpr float kMix = 2.f;
+constexpr float kOverLarger = 3.f;
+constexpr float kFirstShare = 0.1f;
+constexpr float kShareGrowth = 2.2f;
+constexpr int kSweeps = 5;
 
-double Misfit(const Part& a, const Part& b) {
-  const PlaneFit plane = (Moments(a.moments) += b.moments).Fit();
-  double worst = 0;
-  for (const Part* part : {&a, &b}) {
-    if (part->normals.Along(plane.normal) < Square(CosDegrees(kMergeDegrees)) * part->normals.Trace()) return kHuge;
-    const double own = Min(Eigenvalues(part->moments.Covariance()).smallest, 4 * part->NoiseVariance());
-    worst = Max(worst, (part->moments.MeanSquareDistance(plane) - kOwnShare * own) / part->NoiseVariance());
+// A part with what each of its many trials would otherwise work out again.
+struct Candidate {
+  Part part;
+  Symmetric3<double> covariance;
+  PlaneFit fit;
+  double own = 0;       // The variance about its own plane, as far as noise can account for it.
+  double variance = 0;  // What its points' distances are judged by.
+
+  explicit Candidate(const Part& sums) : part(sums), covariance(sums.moments.Covariance()), fit(sums.moments.Fit()) {
+    variance =
+        Clamp(fit.variance.smallest, Square(kLeastOwn) * part.NoiseVariance(), Square(kMostOwn) * part.NoiseVariance());
+    own = Min(fit.variance.smallest, variance);
   }
-  return worst;
+};
+
+// How much further the worse of two parts lies from their common plane than from its own, in variances. Parts that are
+// mingled get more room: they are slices of one noisy surface.
+double Misfit(const Candidate& a, const Candidate& b, const Seam& seam) {
+  if (!MayContinue(a.part, b.part, seam)) return kHuge;
+  const bool a_larger = a.part.points() >= b.part.points();
+  const Candidate &large = a_larger ? a : b, &small = a_larger ? b : a;
+  const auto misfit = [&](const Candidate& side, const PlaneFit& plane, double variance) -> double {
+    if (side.part.normals.Along(plane.normal) < Square(CosDegrees(kMaxDegrees)) * side.part.normals.Trace())
+      return kHuge;
+    const double off =
+        side.covariance.Along(plane.normal) + Square(Dot(side.fit.centroid - plane.centroid, plane.normal));
+    return (off - side.own) / (variance * (1 + kMix * Min(seam.points / side.part.points(), 1.)));
+  };
+  // Clutter, whose noise is measured high, must not sink into a large, clean plane beside it.
+  const double small_variance = large.part.points() > 4 * small.part.points()
+                                    ? Min(small.variance, Square(kOverLarger) * large.variance)
+                                    : small.variance;
+  if (large.part.points() > 200 * small.part.points() && !large.part.IsLined())
+    return misfit(small, large.fit, small_variance);
+  const PlaneFit plane = (Moments(a.part.moments) += b.part.moments).Fit();
+  return Max(misfit(small, plane, small_variance), misfit(large, plane, large.variance));
 }
 
-bool IsPlane(const Part& part, Index min_points) {
-  if (part.points() < min_points) return false;
-  const Spectrum<double> variance = Eigenvalues(part.moments.Covariance());
-  return variance.smallest < Square(kMaxThickness) * part.NoiseVariance() &&
-         variance.smallest < Square(kMaxThinness) * variance.middle && variance.middle > 1e-8 * variance.largest;
+bool IsPlane(const Candidate& candidate, Index min_points) {
+  const Spectrum<double>& variance = candidate.fit.variance;
+  return candidate.part.points() >= min_points && variance.smallest < Square(kMaxThinness) * variance.middle &&
+         variance.middle > 1e-8 * variance.largest;
 }
 
 }  // namespace
 
-Merged MergeCoplanar(std::vector<Part> parts, const std::vector<Contact<Seam>>& seams, Index min_points) {
-  struct Pair {
-    double misfit;
-    Index a, b;
-    auto operator<=>(const Pair&) const = default;
-  };
-  std::vector<Pair> pairs;
-  for (const auto& seam : seams) pairs.push_back({0, seam.a, seam.b});
+Merged MergeCoplanar(const std::vector<Part>& parts, std::vector<Contact<Seam>> seams, Index min_points) {
+  std::vector<Candidate> candidates(parts.begin(), parts.end());
   Forest forest(parts.size());
-  for (const double share : {0.25, 0.5, 1., 1.}) {
-    const double limit = share * Square(kMergeNoise);
-    for (Pair& pair : pairs) {
-      const Index a = forest.Find(pair.a), b = forest.Find(pair.b);
-      pair = {0, Min(a, b), Max(a, b)};
+  std::vector<std::pair<float, Index>> order;
+  double share = kFirstShare;
+  for (int sweep = 0; sweep < kSweeps; ++sweep, share *= kShareGrowth) {
+    const double limit = Min(share, 1.) * kMaxMisfit;
+    order.clear();
+    for (Index i = 0; i < seams.size(); ++i) {
+      const double misfit = Misfit(candidates[seams[i].a], candidates[seams[i].b], seams[i].sum);
+      if (misfit <= limit) order.emplace_back(misfit, i);
     }
-    std::erase_if(pairs, [](const Pair& pair) { return pair.a == pair.b; });
-    std::ranges::sort(pairs);
-    pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
-    for (Pair& pair : pairs) pair.misfit = Misfit(parts[pair.a], parts[pair.b]);
-    std::ranges::sort(pairs);
-    for (const Pair& pair : pairs) {
-      if (pair.misfit > limit) break;
-      const Index a = forest.Find(pair.a), b = forest.Find(pair.b);
-      if (a == b || Misfit(parts[a], parts[b]) > limit) continue;
+    std::ranges::sort(order);
+    for (const auto& [misfit, i] : order) {
+      const Index a = forest.Find(seams[i].a), b = forest.Find(seams[i].b);
+      if (a == b || Misfit(candidates[a], candidates[b], seams[i].sum) > limit) continue;
       forest.Attach(b, a);
-      parts[a] += parts[b];
+      candidates[a] = Candidate(candidates[a].part += candidates[b].part);
     }
+    if (!order.empty()) PoolContacts(forest, seams);
   }
+
   Merged merged;
   Index count = 0;
-  merged.numbers = forest.Number(
-      [&](Index root) { return IsPlane(parts[root], min_points) && (merged.parts.push_back(parts[root]), true); },
-      count);
-  return merged;
-}
-
-std::vector<Plane> PlanesOf(const std::vector<Part>& parts) {
-  std::vector<Plane> planes;
-  for (const Part& part : parts) {
-    const PlaneFit fit = part.moments.Fit();
-    const auto roughness = static_cast<float>(std::sqrt(fit.variance.smallest / Max(part.NoiseVariance(), 1e-60)));
-    planes.push_back({fit.normal.As<float>(), static_cast<float>(-Dot(fit.normal, fit.centroid)),
-                      Clamp(roughness, kLeastRoughness, kMostRoughness), static_cast<float>(part.points())});
+  merged.numbers = forest.Number([&](Index root) { return IsPlane(candidates[root], min_points); }, count);
+  merged.parts.resize(count);
+  for (Index p = 0; p < parts.size(); ++p) {
+    if (merged.numbers[p] != kNone && forest.Find(p) == p) merged.parts[merged.numbers[p]] = candidates[p].part;
   }
-  return planes;
+  return merged;
 }
 
 }  // namespace facet

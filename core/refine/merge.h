@@ -15,8 +15,6 @@ struct Merged {
 
 // Joins touching parts, the best fitting first, while each lies in their common plane within the measured noise. What
 // is then too small, too narrow or too thick to be a plane is in no region.
-Merged MergeCoplanar(std::vector<Part> parts, const std::vector<Contact<Seam>>& seams, Index min_points);
-
-std::vector<Plane> PlanesOf(const std::vector<Part>& parts);
+Merged MergeCoplanar(const std::vector<Part>& parts, std::vector<Contact<Seam>> seams, Index min_points);
 
 }  // namespace facet

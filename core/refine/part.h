@@ -7,36 +7,55 @@ namespace facet {
 // Sums over the points of some samples that may lie in one plane.
 struct Part {
   Moments moments;
-  Symmetric3<double> normals;  // The outer products of the voted normals.
+  Symmetric3<double> normals;  // The outer products of the samples' normals.
   double noise = 0;            // The measured variances.
+  double in_lines = 0;         // The points whose cell holds a lone scan line.
 
   FACET_HD Part& operator+=(const Part& other) {
     moments += other.moments;
     normals += other.normals;
     noise += other.noise;
+    in_lines += other.in_lines;
     return *this;
   }
   FACET_HD double points() const { return moments.weight; }
+  FACET_HD bool IsLined() const { return in_lines > 0.4 * points(); }
   FACET_HD double NoiseVariance() const { return noise / Max(points(), 1.); }
-};
-
-// A region's plane as the kernels use it.
-struct Plane {
-  Vec3f normal;
-  float offset = 0;
-  float roughness = 1;  // The region's own thickness over the measured noise.
-  float points = 0;
-
-  FACET_HD float Distance(Vec3f point) const { return Dot(normal, point) + offset; }
 };
 
 // Where two groups of samples meet.
 struct Seam {
-  Vec3d sum;  // Of the links' midpoints.
-  double links = 0;
+  double points = 0;  // Each link counts for its share of its sample's points, and is weighted by that below.
+  double close = 0;   // The links that cross no wide gap.
+  double lengths = 0;
+  Vec3d middles;
 
-  FACET_HD Seam& operator+=(const Seam& other) { return *this = {sum + other.sum, links + other.links}; }
-  FACET_HD Vec3d Middle() const { return sum * (1 / links); }
+  FACET_HD Seam& operator+=(const Seam& other) {
+    return *this = {points + other.points, close + other.close, lengths + other.lengths, middles + other.middles};
+  }
+};
+
+// A surface crosses a wide gap only where its scan lines are that far apart.
+inline bool MayContinue(const Part& a, const Part& b, const Seam& seam) {
+  return seam.close > 0 || a.IsLined() || b.IsLined();
+}
+
+// Sums for fitting a quadric height field over a region's plane, in coordinates scaled by its spread.
+struct QuadricSums {
+  static constexpr int kTerms = 6;  // 1, u, v, uu, uv, vv; the height is a seventh.
+  float products[kTerms + 1][kTerms + 2] = {};
+
+  FACET_HD void Add(float u, float v, float height) {
+    const float terms[kTerms + 2] = {1, u, v, u * u, u * v, v * v, height};
+    for (int i = 0; i <= kTerms; ++i) {
+      for (int j = 0; j < kTerms + 2; ++j) products[i][j] += terms[i] * terms[j];
+    }
+  }
+  FACET_HD void operator+=(const QuadricSums& other) {
+    for (int i = 0; i <= kTerms; ++i) {
+      for (int j = 0; j < kTerms + 2; ++j) products[i][j] += other.products[i][j];
+    }
+  }
 };
 
 }  // namespace facet

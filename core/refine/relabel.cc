@@ -1,40 +1,37 @@
 #include "core/refine/relabel.h"
 
 #include "core/refine/candidates.h"
-#include "kernels/scalar_math.h"
+#include "kernels/atomic.h"
 
 namespace facet::FACET_BACKEND {
 namespace {
 
-constexpr float kRelabelLimit = 3.f;
-constexpr float kVoteWeight = 0.3f;
-constexpr float kTiltWeight = 2.f;
+constexpr float kRelabelLimit = 3.f;  // Both in tolerances.
 constexpr float kExplainedLimit = 2.2f;
-
-FACET_KERNEL float MeanSquareDistance(const Samples& samples, Index s, const Plane& plane) {
-  return Square(plane.Distance(samples.positions[s])) + samples.covariances[s].Along(plane.normal);
-}
+constexpr float kVoteWeight = 0.4f;
+constexpr float kTiltWeight = 2.f;
+constexpr float kThicknessWeight = 2.f;
+constexpr float kRedundantShare = 0.6f;
 
 }  // namespace
 
 void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& host_planes, int rounds,
-             Partition regions) {
+             Partition facets) {
   const ScratchScope scope(executor);
   const auto planes = executor.Upload(host_planes);
-  Span<Index> from = regions.of, to = executor.Scratch<Index>(from.size());
+  Span<Index> from = facets.of, to = executor.Scratch<Index>(from.size());
   for (int round = 0; round < rounds; ++round, std::swap(from, to)) {
     executor.ForEachWide(from.size(), [=] FACET_KERNEL(Index s) {
-      const float noise = scene.samples.lengths[s].noise;
       float least = kHuge;
       Index best = kNone;
-      ForEachRegionNear(scene.graph, from, s, scene.graph.linked[s], [&](Index region, int votes) {
-        const Plane& plane = planes[region];
-        const float misfit = MeanSquareDistance(scene.samples, s, plane) / Square(noise * plane.roughness);
-        if (misfit * Square(Min(plane.roughness, 1.f)) > Square(kRelabelLimit)) return;
-        const float tilt = 1 - Square(Dot(plane.normal, scene.tensors[s].normal));
-        const float cost =
-            misfit + 2 * static_cast<float>(Log(plane.roughness)) + kTiltWeight * tilt - kVoteWeight * votes;
-        if (cost < least) least = cost, best = region;
+      ForEachRegionNear(scene.graph, from, s, scene.graph.linked[s], [&](Index facet, int votes) {
+        const Plane& plane = planes[facet];
+        const float off = MeanSquareDistance(scene.samples, s, plane);
+        if (off > Square(kRelabelLimit * plane.Tolerance())) return;
+        const float tilt = 1 - Square(Dot(plane.normal, scene.normals[s]));
+        const float cost = off / Square(plane.thickness) + kThicknessWeight * plane.log_thickness + kTiltWeight * tilt -
+                           kVoteWeight * votes;
+        if (cost < least) least = cost, best = facet;
       });
       to[s] = best;
     });
@@ -42,21 +39,25 @@ void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& h
   if (rounds % 2 == 1) executor.ForEach(from.size(), [=] FACET_KERNEL(Index s) { to[s] = from[s]; });
 }
 
-std::vector<float> PointsExplainedElsewhere(Executor& executor, const Scene& scene,
-                                            const std::vector<Plane>& host_planes, Partition regions) {
+void DropRedundant(Executor& executor, const Scene& scene, const std::vector<Plane>& host_planes, Partition facets) {
   const ScratchScope scope(executor);
   const auto planes = executor.Upload(host_planes);
-  return executor.Download(
-      SumGroups<float>(executor, MembersOf(executor, regions), [=] FACET_KERNEL(float& sum, Index own, Index s) {
-        bool explained = false;
-        ForEachRegionNear(scene.graph, regions.of, s, scene.graph.linked[s], [&](Index region, int) {
-          const Plane& plane = planes[region];
-          explained |= plane.points > planes[own].points &&
-                       MeanSquareDistance(scene.samples, s, plane) <
-                           Square(kExplainedLimit * scene.samples.lengths[s].noise * plane.roughness);
-        });
-        if (explained) sum += static_cast<float>(scene.samples.PointsIn(s));
-      }));
+  const auto explained_points = Fill(executor, executor.Scratch<Index>(facets.count), Index{0});
+  executor.ForEachWide(facets.of.size(), [=] FACET_KERNEL(Index s) {
+    const Index own = facets.of[s];
+    if (own == kNone) return;
+    bool explained = false;
+    ForEachRegionNear(scene.graph, facets.of, s, scene.graph.linked[s], [&](Index facet, int) {
+      const Plane& plane = planes[facet];
+      explained |= plane.points > planes[own].points &&
+                   MeanSquareDistance(scene.samples, s, plane) < Square(kExplainedLimit * plane.thickness);
+    });
+    if (explained) AtomicAdd(explained_points[own], scene.samples.PointsIn(s));
+  });
+  executor.ForEach(facets.of.size(), [=] FACET_KERNEL(Index s) {
+    const Index own = facets.of[s];
+    if (own != kNone && explained_points[own] > kRedundantShare * planes[own].points) facets.of[s] = kNone;
+  });
 }
 
 }  // namespace facet::FACET_BACKEND

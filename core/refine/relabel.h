@@ -4,12 +4,11 @@
 
 namespace facet::FACET_BACKEND {
 
-// Gives each sample the likeliest plane among its own and its neighbours', or none if it lies in none. Regions advance
+// Gives each sample the likeliest plane among its own and its neighbours', or none if it lies in none. Facets advance
 // by one link a round.
-void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& planes, int rounds, Partition regions);
+void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& planes, int rounds, Partition facets);
 
-// For each region, how many of its points also lie in the plane of a larger neighbour.
-std::vector<float> PointsExplainedElsewhere(Executor& executor, const Scene& scene, const std::vector<Plane>& planes,
-                                            Partition regions);
+// Empties each facet that lies mostly in the planes of larger neighbours, as a sliver along a crease does.
+void DropRedundant(Executor& executor, const Scene& scene, const std::vector<Plane>& planes, Partition facets);
 
 }  // namespace facet::FACET_BACKEND

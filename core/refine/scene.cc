@@ -8,16 +8,53 @@ std::vector<Part> SumParts(Executor& executor, const Scene& scene, Partition par
       SumGroups<Part>(executor, MembersOf(executor, partition), [=] FACET_KERNEL(Part & part, Index, Index s) {
         const double count = scene.samples.PointsIn(s);
         part.moments.Add(count, scene.samples.positions[s].As<double>(), scene.samples.covariances[s].As<double>());
-        part.normals += Symmetric3<double>::Outer(scene.tensors[s].normal.As<double>()) * count;
+        part.normals += Symmetric3<double>::Outer(scene.normals[s].As<double>()) * count;
         part.noise += count * Square<double>(scene.samples.lengths[s].noise);
+        if (IsLine(scene.samples, s)) part.in_lines += count;
       }));
 }
 
 std::vector<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Partition partition) {
   return FindContacts<Seam>(executor, scene.graph, partition, [=] FACET_KERNEL(Seam & seam, Index s, int k) {
     const Span<Vec3f> positions = scene.samples.positions;
-    seam += {((positions[s] + positions[scene.graph.neighbours[s].of[k]]) * 0.5f).As<double>(), 1};
+    const double points = static_cast<float>(scene.samples.PointsIn(s)) / std::popcount(scene.graph.linked[s]);
+    const Vec3f from = positions[s], to = positions[scene.graph.neighbours[s].of[k]];
+    seam += {points, scene.graph.close[s] >> k & 1 ? points : 0, Norm(to - from) * points,
+             (from + to).As<double>() * (points / 2)};
   });
+}
+
+std::vector<QuadricSums> SumQuadrics(Executor& executor, const Cloud& cloud, const Scene& scene, Partition partition,
+                                     const std::vector<Part>& parts) {
+  constexpr Index kPointsUsed = 1024;
+  struct Chart {
+    Vec3f centre, u, v, height;
+    Index step;
+  };
+  std::vector<Chart> host_charts;
+  for (const Part& part : parts) {
+    const PlaneFit fit = part.moments.Fit();
+    const Vec3d along = Eigenvector(part.moments.Covariance(), fit.variance.largest);
+    const auto per = [](Vec3d axis, double variance) {
+      return (axis * (1 / std::sqrt(Max(variance, 1e-40)))).As<float>();
+    };
+    host_charts.push_back({fit.centroid.As<float>(), per(along, fit.variance.largest),
+                           per(Cross(fit.normal, along), fit.variance.middle),
+                           per(fit.normal, Max(fit.variance.smallest, 1e-8 * fit.variance.middle)),
+                           static_cast<Index>(part.points()) / kPointsUsed + 1});
+  }
+  const ScratchScope scope(executor);
+  const auto charts = executor.Upload(host_charts);
+  const Span<Index> first_point = scene.samples.first_point;
+  return executor.Download(SumGroups<QuadricSums>(
+      executor, MembersOf(executor, partition), [=] FACET_KERNEL(QuadricSums & sums, Index region, Index s) {
+        const Chart& chart = charts[region];
+        for (Index i = CeilDiv(first_point[s], chart.step) * chart.step; i < first_point[s + 1]; i += chart.step) {
+          const Vec3f offset = cloud.points[i] - chart.centre;
+          const float height = Dot(chart.height, offset);
+          if (std::abs(height) < 3) sums.Add(Dot(chart.u, offset), Dot(chart.v, offset), height);
+        }
+      }));
 }
 
 }  // namespace facet::FACET_BACKEND

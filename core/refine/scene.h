@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/partition.h"
-#include "core/refine/part.h"
-#include "core/voting.h"
+#include "core/refine/planes.h"
 
 namespace facet::FACET_BACKEND {
 
@@ -10,10 +9,24 @@ namespace facet::FACET_BACKEND {
 struct Scene {
   Samples samples;
   Graph graph;
-  Span<Tensor> tensors;
+  Span<Vec3f> normals;
 };
+
+FACET_KERNEL inline float MeanSquareDistance(const Samples& samples, Index s, const Plane& plane) {
+  return Square(plane.Distance(samples.positions[s])) + samples.covariances[s].Along(plane.normal);
+}
+
+// Whether a cell holds a piece of a lone scan line: it is less than a fifth as wide as it is long.
+FACET_KERNEL inline bool IsLine(const Samples& samples, Index s) {
+  const Symmetric3<float>& c = samples.covariances[s];
+  const float minors = c.xx * c.yy + c.xx * c.zz + c.yy * c.zz - Square(c.xy) - Square(c.xz) - Square(c.yz);
+  return samples.PointsIn(s) < 3 || minors < Square(0.2f * c.Trace());
+}
 
 std::vector<Part> SumParts(Executor& executor, const Scene& scene, Partition partition);
 std::vector<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Partition partition);
+// Over about a thousand points of each part.
+std::vector<QuadricSums> SumQuadrics(Executor& executor, const Cloud& cloud, const Scene& scene, Partition partition,
+                                     const std::vector<Part>& parts);
 
 }  // namespace facet::FACET_BACKEND
