@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <string>
 
-#include "core/decoder.h"
-
 namespace facet {
 namespace {
 
@@ -32,8 +30,7 @@ class ChunkCursor {
 };
 
 // The first valid point of each stretch of the frame.
-std::vector<Vec3d> SomeValidPoints(const Frame& frame) {
-  const Decoder decode(frame);
+std::vector<Vec3d> SomeValidPoints(const Frame& frame, const Decoder& decode) {
   ChunkCursor cursor(frame);
   std::vector<Vec3d> points;
   const Index stretch = Max(CeilDiv(frame.points, kStretches), 8u) | 1;
@@ -55,8 +52,8 @@ double Quantile(std::vector<Vec3d>& points, double share, Value value) {
 
 }  // namespace
 
-Bulk FindBulk(const Frame& frame) {
-  std::vector<Vec3d> points = SomeValidPoints(frame);
+Bulk FindBulk(const Frame& frame, const Decoder& decode) {
+  std::vector<Vec3d> points = SomeValidPoints(frame, decode);
   if (points.empty()) return {};
   const Vec3d median{Quantile(points, 0.5, [](Vec3d p) { return p.x; }),
                      Quantile(points, 0.5, [](Vec3d p) { return p.y; }),

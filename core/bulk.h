@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/frame.h"
-#include "kernels/vec3.h"
+#include "core/decoder.h"
 
 namespace facet {
 
@@ -12,6 +11,6 @@ struct Bulk {
 };
 
 // From a few hundred points, read on the host.
-Bulk FindBulk(const Frame& frame);
+Bulk FindBulk(const Frame& frame, const Decoder& decode);
 
 }  // namespace facet

@@ -16,7 +16,7 @@ constexpr std::uint64_t kInvalidKey = std::uint64_t{1} << kCurveBits;
 
 FACET_HD bool IsValid(Vec3f point) { return point.x != kHuge; }
 
-Span<Vec3f> Decode(Executor& executor, const Frame& frame, Vec3d centre) {
+Span<Vec3f> Decode(Executor& executor, const Frame& frame, const Decoder& decode, Vec3d centre) {
   const auto points = executor.Scratch<Vec3f>(frame.points);
   const ScratchScope scope(executor);
   const std::size_t stride = frame.layout.stride;
@@ -26,7 +26,6 @@ Span<Vec3f> Decode(Executor& executor, const Frame& frame, Vec3d centre) {
     executor.CopyInLasting(bytes + copied, chunk.data(), chunk.size());
     copied += chunk.size();
   }
-  const Decoder decode(frame);
   executor.ForEach(frame.points, [=] FACET_KERNEL(Index i) {
     const Vec3d point = decode(bytes + i * stride);
     points[i] = decode.IsValid(point) ? (point - centre).As<float>() : Vec3f{kHuge, kHuge, kHuge};
@@ -65,11 +64,12 @@ Span<std::uint64_t> CurveKeys(Executor& executor, Span<Vec3f> points, Vec3f corn
 
 }  // namespace
 
-Cloud LoadCloud(Executor& executor, const Frame& frame) {
+Cloud LoadCloud(Executor& executor, const Frame& frame, const Options& options) {
   const ScratchScope scope(executor);
   const Index count = frame.points;
-  const Bulk bulk = FindBulk(frame);
-  const auto decoded = Decode(executor, frame, bulk.centre);
+  const Decoder decoder(frame, options);
+  const Bulk bulk = FindBulk(frame, decoder);
+  const auto decoded = Decode(executor, frame, decoder, bulk.centre);
   const Box box = Bounds(executor, decoded, static_cast<float>(kCurveReach * bulk.radius));
   const Vec3f extent = box.high - box.low;
   // The margin keeps surfaces at round fractions of the box, common in synthetic clouds, off the cells' faces.

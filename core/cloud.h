@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/frame.h"
+#include "core/options.h"
 #include "kernels/executor.h"
 #include "kernels/vec3.h"
 
@@ -21,7 +21,8 @@ struct Cloud {
   FACET_HD Index size() const { return points.size(); }
 };
 
-// Decodes a checked frame. Invalid points are NaN, infinite, beyond 1e15, or a sensor's no-return at 0,0,0.
-Cloud LoadCloud(Executor& executor, const Frame& frame);
+// Decodes a checked frame. Invalid points are NaN, infinite, beyond 1e15, a sensor's no-return at 0,0,0, or cropped by
+// the options.
+Cloud LoadCloud(Executor& executor, const Frame& frame, const Options& options = {});
 
 }  // namespace facet::FACET_BACKEND

@@ -2,19 +2,19 @@
 
 #include <cstring>
 
-#include "core/frame.h"
-#include "kernels/vec3.h"
+#include "core/navigation/crop.h"
 
 namespace facet {
 
 // Reads a point from its bytes, on the host or the device.
 class Decoder {
  public:
-  explicit Decoder(const Frame& frame)
+  Decoder(const Frame& frame, const Options& options)
       : scalar_(frame.layout.scalar),
         offsets_{frame.layout.offsets[0], frame.layout.offsets[1], frame.layout.offsets[2]},
         step_(frame.layout.step),
-        no_return_(scalar_ == PointLayout::Scalar::kInt16 ? Vec3d{kHuge} : -ToVec3(frame.origin)) {}
+        origin_(ToVec3(frame.origin)),
+        crop_(frame, options) {}
 
   // Less the frame's origin.
   FACET_HD Vec3d operator()(const char* point) const {
@@ -22,7 +22,10 @@ class Decoder {
   }
 
   FACET_HD bool IsValid(Vec3d p) const {
-    return std::abs(p.x) <= kFarthest && std::abs(p.y) <= kFarthest && std::abs(p.z) <= kFarthest && !(p == no_return_);
+    const bool finite = std::abs(p.x) <= kFarthest && std::abs(p.y) <= kFarthest && std::abs(p.z) <= kFarthest;
+    // A quantised point may round to 0,0,0, and has its own mark.
+    const bool no_return = p == -origin_ && scalar_ != PointLayout::Scalar::kInt16;
+    return finite && !no_return && !(crop_.active() && crop_.Ignores(p + origin_));
   }
 
  private:
@@ -45,7 +48,8 @@ class Decoder {
   PointLayout::Scalar scalar_;
   Vec3<std::uint32_t> offsets_;
   double step_;
-  Vec3d no_return_;
+  Vec3d origin_;
+  Crop crop_;
 };
 
 }  // namespace facet

@@ -1,32 +1,16 @@
 #include "core/options.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
+#include "core/navigation/checks.h"
 
 namespace facet {
 namespace {
 
 constexpr double kMinLength = 1e-9;
 constexpr double kMaxLength = 1e9;
-constexpr double kMaxCoordinate = 1e15;
 constexpr std::uint32_t kMaxStride = 65'536;
-
-// Written so that NaN fails.
-absl::Status Within(const char* field, std::optional<double> value, double low, double high) {
-  if (!value || (*value >= low && *value <= high)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(field, " is ", *value, " but must be from ", low, " to ", high));
-}
-
-absl::Status Bounded(const char* field, const std::optional<Vector3>& vector) {
-  if (!vector || std::ranges::all_of(*vector, [](double v) { return std::abs(v) <= kMaxCoordinate; })) {
-    return absl::OkStatus();
-  }
-  return absl::InvalidArgumentError(
-      absl::StrCat(field, " is ", absl::StrJoin(*vector, ","), " but must be finite and within ", kMaxCoordinate));
-}
 
 std::uint32_t BytesOf(PointLayout::Scalar scalar) {
   return scalar == PointLayout::Scalar::kFloat64 ? 8 : scalar == PointLayout::Scalar::kFloat32 ? 4 : 2;
@@ -59,8 +43,8 @@ absl::Status ValidateHeader(const Frame& frame) {
   for (std::uint32_t offset : layout.offsets) status.Update(Within("layout.offsets", offset, 0, layout.stride - size));
   status.Update(Within("layout.step", layout.step, kMinLength, kMaxLength));
   status.Update(Bounded("origin", frame.origin));
-  status.Update(Bounded("viewpoint", frame.viewpoint));
-  status.Update(Bounded("up", frame.up));
+  status.Update(Bounded("viewpoint", frame.viewpoint.value_or(Vector3{})));
+  status.Update(Bounded("up", frame.up.value_or(Vector3{})));
   if (frame.up && std::hypot((*frame.up)[0], (*frame.up)[1], (*frame.up)[2]) < kMinLength) {
     status.Update(absl::InvalidArgumentError("up is 0,0,0 but must be a direction"));
   }

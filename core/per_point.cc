@@ -36,7 +36,8 @@ void ReportPoints(Executor& executor, const LabelledCloud& labelled, const Sampl
   });
   if (outputs.normals) {
     result.normals = ByInput<Triple>(executor, cloud, Vec3f{}, [=] FACET_KERNEL(Index i) {
-      return sample_of[i] == kNone ? Vec3f{} : facing(tensors[sample_of[i]].normal, cloud.points[i]);
+      const Vec3f normal = sample_of[i] == kNone ? Vec3f{} : tensors[sample_of[i]].normal;
+      return facing.Flips(normal, cloud.points[i]) ? -normal : normal;
     });
   }
   if (outputs.saliencies) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/facing.h"
 #include "core/regions.h"
 #include "core/words.h"
 

@@ -12,15 +12,10 @@
 namespace facet::FACET_BACKEND {
 namespace {
 
-Facing FacingFor(const Survey& survey, const Parameters& parameters) {
-  if (survey.viewpoint) return {.viewpoint = *survey.viewpoint};
-  return {.viewpoint = survey.middle, .up = ToVec3(parameters.up).As<float>()};
-}
-
 Result Run(Executor& executor, const Frame& frame, const Options& options, const Outputs& outputs, StageClock& clock) {
   const auto done = [&](const char* stage) { executor.Wait(), clock.EndStage(stage); };
   Result result;
-  const Cloud cloud = LoadCloud(executor, frame);
+  const Cloud cloud = LoadCloud(executor, frame, options);
   result.points = {.total = frame.points, .invalid = frame.points - executor.Download(cloud.first_input, cloud.size())};
   done("load");
   const Survey survey = SurveyCloud(executor, cloud, frame, options);
@@ -40,7 +35,7 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
   const auto tensors = Vote(executor, samples, graph, survey.scale);
   result.parameters = ParametersUsed(frame, options,
                                      {survey.median.beta, survey.median.cell, TypicalKernel(executor, samples, graph),
-                                      survey.median.noise, survey.viewpoint.has_value()});
+                                      survey.median.noise, survey.scanned});
   done("voting");
   const auto words = AssignWords(executor, tensors, options);
   done("words");
@@ -56,9 +51,9 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
     done("refinement");
   }
 
-  const Facing facing = FacingFor(survey, result.parameters);
   const Index min_points = frame.given_labels ? 1 : options.min_region_points;
-  const LabelledCloud labelled = DescribeRegions(executor, cloud, graph, facing, min_points, labelling, result);
+  const LabelledCloud labelled = DescribeRegions(executor, cloud, graph, min_points, labelling, result);
+  const Facing facing = FaceRegions(cloud.origin, survey.middle, result);
   ExplainIfEmpty(result);
   done("regions");
   result.score = ScoreRegions(executor, samples.positions, labelling.samples, options);

@@ -52,8 +52,8 @@ Labelling SpreadToPoints(Executor& executor, const Samples& samples, Partition g
   return {.labels = labels, .samples = groups};
 }
 
-LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Facing facing,
-                              Index min_points, Labelling& labelling, Result& result) {
+LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Index min_points,
+                              Labelling& labelling, Result& result) {
   const Span<std::int32_t> labels = labelling.labels;
   const Index count = labelling.samples.count;
   // The outliers make one more group, to be counted.
@@ -76,15 +76,13 @@ LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Grap
   for (const Index g : order) {
     numbers[g] = result.regions.size();
     const PlaneFit fit = sums[g].moments.Fit();
-    const Vec3f rounded = fit.normal.As<float>();
-    const Vec3d normal = facing(rounded, fit.centroid.As<float>()) == rounded ? fit.normal : -fit.normal;
     const Vec3d centroid = fit.centroid + cloud.origin;
     result.regions.push_back(
         {.id = numbers[g] + 1,
          .points = sums[g].inputs,
          .planar = labelling.planar.empty() ? LooksPlanar(fit.variance, noise) : labelling.planar[g],
-         .normal = ToArray(normal),
-         .offset = -Dot(normal, centroid),
+         .normal = ToArray(fit.normal),
+         .offset = -Dot(fit.normal, centroid),
          .centroid = ToArray(centroid),
          .rms = std::sqrt(fit.variance.smallest)});
     result.points.in_regions += sums[g].inputs;

@@ -15,20 +15,9 @@ struct Labelling {
 // Gives each point its sample's group, or else its sample's verdict.
 Labelling SpreadToPoints(Executor& executor, const Samples& samples, Partition groups, Span<std::int32_t> verdicts);
 
-// Turns a normal towards the viewpoint or, with none, upwards; then an upright one towards the middle of the cloud.
-struct Facing {
-  Vec3f viewpoint;
-  Vec3f up;  // Zero if the viewpoint is known.
-
-  FACET_HD Vec3f operator()(Vec3f normal, Vec3f position) const {
-    const float rise = Dot(normal, up);
-    return (std::abs(rise) > 0.2f ? rise : Dot(normal, viewpoint - position)) < 0 ? -normal : normal;
-  }
-};
-
 // Fits a plane to each region, drops those of fewer than `min_points`, numbers the rest by falling size, and renumbers
 // the labelling to match. Fills in the result's regions, edges and point counts. The groups are in scratch memory.
-LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Facing facing,
-                              Index min_points, Labelling& labelling, Result& result);
+LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Index min_points,
+                              Labelling& labelling, Result& result);
 
 }  // namespace facet::FACET_BACKEND

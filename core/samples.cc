@@ -10,6 +10,8 @@ namespace facet::FACET_BACKEND {
 namespace {
 
 constexpr Index kMaxFlatPoints = 32;
+constexpr Index kFewFlatPoints = 12;  // The limit in a small cloud, whose planes have few points to spare.
+constexpr Index kSamplesAffordable = 4096;
 constexpr Index kMinFlatPoints = 6;
 constexpr float kFlatOverNoise = 1.5f;
 constexpr float kMaxCellOverScale = 0.6f;
@@ -74,6 +76,7 @@ FACET_KERNEL bool IsFlat(Span<Vec3f> points, const Lengths& lengths) {
 Samples SampleCloud(Executor& executor, const Cloud& cloud, const Survey& survey, Span<std::int32_t> apart) {
   const ScratchScope scope(executor);
   const Index count = cloud.size();
+  const Index most = Clamp(count / kSamplesAffordable, kFewFlatPoints, kMaxFlatPoints);
   const Cells cells{cloud};
   const float largest = survey.scale ? kMaxCellOverScale * *survey.scale : kHuge;
   const auto starts = Tabulate<Index>(executor, count + 1, [=] FACET_KERNEL(Index i) {
@@ -81,8 +84,8 @@ Samples SampleCloud(Executor& executor, const Cloud& cloud, const Survey& survey
   });
 
   // A cell that holds a whole window of points is too full to be one sample.
-  executor.ForEach(count - Min(count, kMaxFlatPoints), [=] FACET_KERNEL(Index first) {
-    const Index last = first + kMaxFlatPoints;
+  executor.ForEach(count - Min(count, most), [=] FACET_KERNEL(Index first) {
+    const Index last = first + most;
     const int height = cells.Height(first, last);
     const bool split_seen = first > 0 && cells.Height(first - 1, last) == cells.Height(first, last - 1);
     if (height == 0 || split_seen) return;
@@ -93,7 +96,7 @@ Samples SampleCloud(Executor& executor, const Cloud& cloud, const Survey& survey
   const auto blocks = Select(executor, count + 1, [=] FACET_KERNEL(Index i) { return starts[i] != 0; });
   executor.ForEachHeavy(blocks.size() - 1, [=] FACET_KERNEL(Index block) {
     const Index block_end = blocks[block + 1];
-    if (block_end - blocks[block] > kMaxFlatPoints) return;
+    if (block_end - blocks[block] > most) return;
     for (Index first = blocks[block], end = block_end; first < block_end;) {
       const Lengths& lengths = survey.At(first, cloud.points[first]);
       const int height = cells.Height(first, end - 1);

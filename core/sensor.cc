@@ -7,37 +7,34 @@
 namespace facet {
 namespace {
 
-constexpr float kMaxSpreadRatio = 0.85f;
+constexpr float kLeastRangeGrowth = 0.1f;
+constexpr float kLeastExponent = 0.65f;
 constexpr float kMaxAcross = 2.5f;
 constexpr float kMaxOverMedian = 14.f;
-constexpr float kEdgeOnCosine = 0.02f;
 constexpr float kLayerNoise = 0.5f;  // Of a gap. Rounding alone gives 0.29, and the sensor's own noise adds to it.
 constexpr std::size_t kManyLayers = 32;
 constexpr float kMaxGapOverDepth = 0.025f;
 
-// The mean distance from the median.
-double Spread(std::vector<double> values) {
-  double sum = 0;
-  std::vector<double> ordered = values;
-  const auto middle = ordered.begin() + std::ssize(ordered) / 2;
-  std::ranges::nth_element(ordered, middle);
-  for (const double value : values) sum += std::abs(value - *middle);
-  return sum / static_cast<double>(values.size());
-}
-
 }  // namespace
 
-bool LooksScannedFrom(const std::vector<Probe>& probes, Vec3f viewpoint) {
-  std::vector<double> spacings, angles;
-  std::size_t edge_on = 0;
-  for (const Probe& probe : probes) {
-    const Vec3f ray = probe.position - viewpoint;
-    if (probe.spacing <= 0 || Norm(ray) <= 0) continue;
-    spacings.push_back(Log(probe.spacing));
-    angles.push_back(spacings.back() - Log(Norm(ray)));
-    edge_on += probe.noise >= 0 && std::abs(Dot(probe.normal, ray)) < kEdgeOnCosine * Norm(ray);
-  }
-  return spacings.size() >= 8 && edge_on * 8 < spacings.size() && Spread(angles) < kMaxSpreadRatio * Spread(spacings);
+bool SpacingGrowsFrom(std::vector<Probe> probes, Vec3f viewpoint) {
+  if (probes.size() < 12) return false;
+  const auto range = [&](const Probe& probe) { return SquaredNorm(probe.position - viewpoint); };
+  const auto third = std::ssize(probes) / 3;
+  std::ranges::nth_element(probes, probes.begin() + third, {}, range);
+  std::ranges::nth_element(probes.begin() + third, probes.end() - third, probes.end(), {}, range);
+  const auto growth = [&](double quantile, auto value) {
+    const auto log_in = [&](auto first) {
+      const auto at = first + static_cast<std::ptrdiff_t>(quantile * static_cast<double>(third));
+      std::ranges::nth_element(first, at, first + third, {}, value);
+      return Log(Max(value(*at), 1e-30f));
+    };
+    return log_in(probes.end() - third) - log_in(probes.begin());
+  };
+  // Either quartile will do: a nodding laser crowds some far directions, and a camera sees near walls aslant.
+  const auto spacing = [](const Probe& probe) { return probe.spacing; };
+  const double of_range = growth(0.5, range) / 2;
+  return of_range > kLeastRangeGrowth && Max(growth(0.25, spacing), growth(0.75, spacing)) > kLeastExponent * of_range;
 }
 
 float VetNoise(std::vector<Probe>& probes) {

@@ -8,8 +8,8 @@
 // What the probes reveal about the sensor that took a cloud.
 namespace facet {
 
-// Whether the cloud is one scan from this spot: its spacing grows with range, and no surface is seen edge-on.
-bool LooksScannedFrom(const std::vector<Probe>& probes, Vec3f viewpoint);
+// Whether the spacing of the points grows with their range from this spot, as it does in a single scan from there.
+bool SpacingGrowsFrom(std::vector<Probe> probes, Vec3f viewpoint);
 
 // Judges each probe's noise against the whole cloud's. What is far thicker than the rest is foliage or clutter, not
 // noise, and a ribbon takes the thickness across it if that is ordinary. Returns the median noise, or 0 if there is no

@@ -15,7 +15,7 @@ constexpr int kMaxStrideBits = 8;
 constexpr float kBetaOverSpacing = 1.3f;
 constexpr float kBetaOverNoise = 2.f;
 constexpr float kReachOverRadius = 2.5f;
-constexpr float kLeastNoiseOverSpacing = 0.06f;
+constexpr float kLeastNoiseOverSpacing = 0.04f;
 constexpr float kRoughNoiseOverSpacing = 0.1f;
 constexpr float kNoiseQuantile = 0.5f;
 constexpr float kOwnNoiseCap = 1.f;
@@ -89,8 +89,7 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   std::vector<Probe> host_probes = executor.Download(probes);
   for (const Probe& probe : host_probes) survey.middle += probe.position * (1.f / probes.size());
   const Vec3f viewpoint = (ToVec3(frame.viewpoint.value_or(Vector3{})) - cloud.origin).As<float>();
-  const bool scanned = LooksScannedFrom(host_probes, viewpoint);
-  if (scanned || frame.viewpoint) survey.viewpoint = viewpoint;
+  const bool scanned = survey.scanned = SpacingGrowsFrom(host_probes, viewpoint);
   const float usual_noise = VetNoise(host_probes);
   if (const std::optional<Vec3f> layers = LayerDirection(host_probes)) {
     const Vec3f direction = *layers;

@@ -20,7 +20,7 @@ struct Survey {
   Span<Lengths> lengths;  // One for each 2^stride_bits points.
   Span<Vec3f> positions;  // Where each was measured.
   int stride_bits = 0;
-  std::optional<Vec3f> viewpoint;  // Given, or the input's origin if the cloud bears that out.
+  bool scanned = false;  // From the viewpoint, or else the input's origin, by the way the spacing grows.
   Lengths median;
   Vec3f middle;  // The mean of the probes.
   std::optional<float> scale;

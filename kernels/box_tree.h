@@ -1,23 +1,9 @@
 #pragma once
 
 #include "kernels/executor.h"
-#include "kernels/vec3.h"
+#include "kernels/box.h"
 
 namespace facet::FACET_BACKEND {
-
-struct Box {
-  Vec3f low{kHuge, kHuge, kHuge}, high{-kHuge, -kHuge, -kHuge};
-
-  FACET_HD void Add(const Box& other) {
-    low = {Min(low.x, other.low.x), Min(low.y, other.low.y), Min(low.z, other.low.z)};
-    high = {Max(high.x, other.high.x), Max(high.y, other.high.y), Max(high.z, other.high.z)};
-  }
-  // Never more than the computed squared distance to a point inside.
-  FACET_HD float SquaredDistance(float x, float y, float z) const {
-    return Square(x - Clamp(x, low.x, high.x)) + Square(y - Clamp(y, low.y, high.y)) +
-           Square(z - Clamp(z, low.z, high.z));
-  }
-};
 
 // Bounding boxes over points that are already in curve order, so that building it is one pass and it needs no
 // pointers: leaf i holds points 16i to 16i + 15, and node i above holds nodes 4i to 4i + 3.

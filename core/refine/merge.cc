@@ -7,7 +7,7 @@
 namespace facet {
 namespace {
 
-constexpr float kMaxMisfit = 2.f;
+constexpr float kMaxMisfit = 1.3f;
 constexpr float kMaxDegrees = 30.f;
 constexpr float kMaxThinness = 0.5f;  // Thickness over width.
 constexpr float kLeastOwn = 1.f;
@@ -16,6 +16,9 @@ constexpr float kMix = 2.f;
 constexpr float kOverLarger = 3.f;
 constexpr float kFirstShare = 0.1f;
 constexpr float kShareGrowth = 2.2f;
+constexpr float kBridgeOverLength = 2.f;
+constexpr float kBridgeOverReach = 1.f;
+constexpr std::size_t kMaxBridged = 256;
 constexpr int kSweeps = 5;
 
 // A part with what each of its many trials would otherwise work out again.
@@ -63,6 +66,27 @@ bool IsPlane(const Candidate& candidate, Index min_points) {
 }
 
 }  // namespace
+
+void AddBridges(const std::vector<Part>& facets, std::vector<Contact<Seam>>& seams) {
+  std::vector<Index> largest(facets.size());
+  std::iota(largest.begin(), largest.end(), 0);
+  std::ranges::stable_sort(largest, std::greater{}, [&](Index f) { return facets[f].points(); });
+  largest.resize(Min(largest.size(), kMaxBridged));
+  std::vector<PlaneFit> fits;
+  for (const Index f : largest) fits.push_back(facets[f].moments.Fit());
+  for (std::size_t i = 0; i < largest.size(); ++i) {
+    const Part& lined = facets[largest[i]];
+    if (!lined.IsLined()) continue;
+    for (std::size_t j = 0; j < i; ++j) {
+      if (Square(Dot(fits[i].centroid - fits[j].centroid, fits[j].normal)) < 100 * lined.NoiseVariance() &&
+          lined.box.SquaredDistance(facets[largest[j]].box) <
+              Min(Square(kBridgeOverLength) * fits[i].variance.largest,
+                  Square(kBridgeOverReach * lined.reach / lined.points()))) {
+        seams.push_back({Min(largest[i], largest[j]), Max(largest[i], largest[j]), {}});
+      }
+    }
+  }
+}
 
 Merged MergeCoplanar(const std::vector<Part>& parts, std::vector<Contact<Seam>> seams, Index min_points) {
   std::vector<Candidate> candidates(parts.begin(), parts.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/box.h"
 #include "kernels/moments.h"
 
 namespace facet {
@@ -10,12 +11,17 @@ struct Part {
   Symmetric3<double> normals;  // The outer products of the samples' normals.
   double noise = 0;            // The measured variances.
   double in_lines = 0;         // The points whose cell holds a lone scan line.
+  double beta = 0, reach = 0;
+  Box box;  // Of the samples.
 
   FACET_HD Part& operator+=(const Part& other) {
     moments += other.moments;
     normals += other.normals;
     noise += other.noise;
     in_lines += other.in_lines;
+    beta += other.beta;
+    reach += other.reach;
+    box.Add(other.box);
     return *this;
   }
   FACET_HD double points() const { return moments.weight; }
@@ -39,23 +45,5 @@ struct Seam {
 inline bool MayContinue(const Part& a, const Part& b, const Seam& seam) {
   return seam.close > 0 || a.IsLined() || b.IsLined();
 }
-
-// Sums for fitting a quadric height field over a region's plane, in coordinates scaled by its spread.
-struct QuadricSums {
-  static constexpr int kTerms = 6;  // 1, u, v, uu, uv, vv; the height is a seventh.
-  float products[kTerms + 1][kTerms + 2] = {};
-
-  FACET_HD void Add(float u, float v, float height) {
-    const float terms[kTerms + 2] = {1, u, v, u * u, u * v, v * v, height};
-    for (int i = 0; i <= kTerms; ++i) {
-      for (int j = 0; j < kTerms + 2; ++j) products[i][j] += terms[i] * terms[j];
-    }
-  }
-  FACET_HD void operator+=(const QuadricSums& other) {
-    for (int i = 0; i <= kTerms; ++i) {
-      for (int j = 0; j < kTerms + 2; ++j) products[i][j] += other.products[i][j];
-    }
-  }
-};
 
 }  // namespace facet

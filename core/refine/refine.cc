@@ -20,8 +20,10 @@ Labelling Refine(Executor& executor, const Cloud& cloud, const Samples& samples,
   const Scene scene{samples, graph, executor.Scratch<Vec3f>(samples.size())};
   Partition facets = SplitIntoPatches(executor, scene, tensors, clusters, executor.Allocate<Index>(samples.size()));
   for (int pass = 0; pass < kPasses; ++pass) {
-    const Merged merged =
-        MergeCoplanar(SumParts(executor, scene, facets), FindSeams(executor, scene, facets), options.min_region_points);
+    const std::vector<Part> parts = SumParts(executor, scene, facets);
+    std::vector<Contact<Seam>> seams = FindSeams(executor, scene, facets);
+    if (pass > 0) AddBridges(parts, seams);
+    const Merged merged = MergeCoplanar(parts, std::move(seams), options.min_region_points);
     facets = Renumber(executor, facets, merged.numbers, merged.parts.size(), facets.of);
     const std::vector<Plane> planes = PlanesOf(merged.parts);
     DropRedundant(executor, scene, planes, facets);

@@ -10,6 +10,9 @@ std::vector<Part> SumParts(Executor& executor, const Scene& scene, Partition par
         part.moments.Add(count, scene.samples.positions[s].As<double>(), scene.samples.covariances[s].As<double>());
         part.normals += Symmetric3<double>::Outer(scene.normals[s].As<double>()) * count;
         part.noise += count * Square<double>(scene.samples.lengths[s].noise);
+        part.beta += count * scene.samples.lengths[s].beta;
+        part.reach += count * scene.samples.lengths[s].reach;
+        part.box.Add({scene.samples.positions[s], scene.samples.positions[s]});
         if (IsLine(scene.samples, s)) part.in_lines += count;
       }));
 }

@@ -2,6 +2,7 @@
 
 #include "core/partition.h"
 #include "core/refine/planes.h"
+#include "core/refine/quadric.h"
 
 namespace facet::FACET_BACKEND {
 

@@ -4,6 +4,7 @@
 
 #include "core/contact.h"
 #include "core/refine/part.h"
+#include "core/refine/quadric.h"
 
 namespace facet {
 
@@ -15,7 +16,7 @@ struct Surfaces {
 // A real wall is warped and a mug is round, so either comes out as several facets, each flat within the noise. Facets
 // that run into each other with no step and no crease are one surface: a plane if together they are nearly flat, or
 // else a curved surface.
-Surfaces JoinSmoothly(std::vector<Part> facets, const std::vector<QuadricSums>& quadrics,
+Surfaces JoinSmoothly(const std::vector<Part>& facets, const std::vector<QuadricSums>& quadrics,
                       const std::vector<Contact<Seam>>& seams);
 
 }  // namespace facet
