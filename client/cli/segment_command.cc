@@ -74,7 +74,7 @@ class Batch {
     Attempt([&] {
       MustSucceed(reply.status, sent.job->input);
       for (const Output& output : sent.job->outputs)
-        output.kind->write(output.path, {sent.job->input, sent.cloud, reply});
+        output.kind->write(output.path, {sent.job->input, sent.cloud, reply, flags_.frame.header.outputs().normals()});
       Report(sent, reply.result);
       ++done_;
     });

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "client/formats/read.h"
 #include "client/formats/write.h"
+#include "client/viewer/page.h"
 
 namespace facet::cli {
 namespace {
@@ -20,7 +21,22 @@ void AskLabels(v1::Outputs& outputs) { outputs.set_no_labels(false); }
 
 void WriteCloud(const std::string& path, const Segmented& done) {
   const client::Reply& reply = done.reply;
-  Must(formats::WriteCloud(path, done.cloud, {reply.labels, reply.normals, reply.saliencies, reply.words}),
+  formats::PointResults results{.labels = reply.labels};
+  if (done.with_normals) results = {reply.labels, reply.normals, reply.saliencies, reply.words};
+  Must(formats::WriteCloud(path, done.cloud, results), kCannotWrite);
+}
+
+void AskEverything(v1::Outputs& outputs) {
+  AskLabels(outputs);
+  outputs.set_normals(true);
+  outputs.set_saliencies(true);
+  outputs.set_words(true);
+}
+
+void WritePage(const std::string& path, const Segmented& done) {
+  const client::Reply& reply = done.reply;
+  Must(viewer::WritePage(path, fs::path(done.path).filename(), done.cloud,
+                         {reply.labels, reply.normals, reply.saliencies, reply.words}, ToJson(reply.result, false)),
        kCannotWrite);
 }
 
@@ -97,6 +113,7 @@ const std::vector<OutputKind>& OutputKinds() {
        AskLabels,
        WriteCloud},
       {"pcd", ".labelled.pcd", {}, AskLabels, WriteCloud},
+      {"html", ".html", {"--html", "F.html", "An interactive 3D page that works offline"}, AskEverything, WritePage},
       {"normals",
        ".normals.txt",
        {"--normals", "F.txt", "One unit normal a line"},

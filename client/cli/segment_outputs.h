@@ -12,6 +12,7 @@ struct Segmented {
   const std::string& path;
   const formats::Cloud& cloud;
   const client::Reply& reply;
+  bool with_normals;  // Whether a written cloud gets them; the reply may have them for another output.
 };
 
 // A kind of file that `facet segment` writes.
