@@ -1,0 +1,87 @@
+"""Builds the messages of one frame."""
+
+from collections.abc import Collection, Iterator
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facet import points, protocol
+
+_CHUNK_BYTES = 1 << 19
+_HEADER_KEYS = ("viewpoint", "up", "origin", "stamp_ns", "frame_name", "deadline_ms", "compact_answer")
+_OUTPUTS = ("labels", "normals", "saliencies", "words", "components")
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of `segment`. The files in proto/facet/v1 describe each; lengths are in metres."""
+
+    viewpoint: ArrayLike | None
+    up: ArrayLike | None
+    origin: ArrayLike
+    stamp_ns: int
+    frame_name: str
+    deadline_ms: float
+    compact_answer: bool
+    outputs: Collection[Literal["labels", "normals", "saliencies", "words", "components"]]  # Default: labels.
+    given_labels: ArrayLike  # Scored and described in place of Facet's own.
+
+    unit: Literal["m", "cm", "mm"]
+    outliers: Literal["scene", "object", "off"]
+    beta: float | None
+    min_log_trees: float
+    sample_spacing: float | None
+    scale: float | None
+    neighbours: int
+    words: int
+    distance: Literal["by_word", "by_angle"]
+    merge_threshold: float
+    min_region_points: int
+    refine: bool
+    noise: float | None
+    psi: float
+    seed: int
+    navigation: dict[str, Any]  # NavigationOptions, such as {"robot": {"type": "legged"}}.
+
+
+class Request:
+    """A frame with its own copy of the points, so that the caller may reuse theirs and it can be sent again."""
+
+    def __init__(self, cloud: Any, options: Options) -> None:
+        if unknown := options.keys() - Options.__annotations__.keys():
+            raise TypeError(f"unknown option {min(unknown)!r}; the options are {', '.join(Options.__annotations__)}")
+        xyz = points.positions(cloud)
+        self._parts = [xyz.reshape(-1).view(np.uint8)]
+        self.header = protocol.FrameHeader(points=len(xyz), layout={"scalar": f"FLOAT{8 * xyz.itemsize}"})
+        if points.is_message(cloud):
+            self.header.stamp_ns = points.stamp_ns(cloud)
+            self.header.frame_name = cloud.header.frame_id
+
+        rest: dict[str, Any] = dict(options)
+        self.outputs = frozenset(rest.pop("outputs", ["labels"]))
+        if not self.outputs.issubset(_OUTPUTS):
+            raise ValueError(f"outputs must be a list of any of {', '.join(_OUTPUTS)}, not {options['outputs']!r}")
+        self.header.outputs.no_labels = "labels" not in self.outputs
+        for name in self.outputs - {"labels"}:
+            setattr(self.header.outputs, name, True)
+        if "given_labels" in rest:
+            self._add_labels(np.ravel(rest.pop("given_labels")))
+        header = {key: rest.pop(key) for key in _HEADER_KEYS if key in rest}
+        protocol.fill(self.header, {**header, "options": rest})
+
+    def _add_labels(self, given: Any) -> None:
+        labels = given.astype("<i4")
+        if len(labels) != self.header.points or not np.array_equal(labels, given):
+            raise ValueError(f"given_labels must be {self.header.points} whole numbers, one a point")
+        self.header.given_labels = True
+        self._parts.append(labels.view(np.uint8))
+
+    def messages(self) -> Iterator[Any]:
+        if self.header.points == 0:
+            yield protocol.StreamRequest(header=self.header)
+        offset = 0
+        for part in self._parts:
+            for start in range(0, len(part), _CHUNK_BYTES):
+                data = part[start : start + _CHUNK_BYTES].tobytes()
+                yield protocol.StreamRequest(header=None if offset else self.header, offset=offset, data=data)
+                offset += len(data)
