@@ -152,7 +152,8 @@ std::vector<Field> ReadFields(Body& body, const Element& element) {
   return fields;
 }
 
-// PCL states the viewpoint and the organisation in an element of its own.
+// PCL states the viewpoint and the organisation in a camera element. Facet's sensor element holds the former in
+// doubles.
 void ReadCamera(const std::vector<Field>& camera, Cloud& cloud, std::uint64_t& rows) {
   for (const Field& field : camera) {
     const double value = field.Value(0);
@@ -180,7 +181,7 @@ Cloud ReadPly(const Bytes& file) {
       }
       cloud.points = element.count;
       cloud.fields = ReadFields(body, element);
-    } else if (element.name == "camera" && element.count == 1) {
+    } else if ((element.name == "camera" || element.name == "sensor") && element.count == 1) {
       ReadCamera(ReadFields(body, element), cloud, header.rows);
     } else if (!element.properties.empty()) {
       cloud.mesh.header += element.header;

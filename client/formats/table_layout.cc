@@ -44,6 +44,13 @@ std::string PlainName(std::string_view cell) {
   return name;
 }
 
+// What may stand in a row between the header and the points: a unit, a type or a rule.
+bool IsUnit(std::string_view cell) {
+  constexpr std::array kWords = {"m", "cm", "mm", "ft", "metres", "meters", "feet", "float", "double", "x", "y", "z"};
+  return cell.find_first_not_of("-=:") == cell.npos || PlainName(cell).empty() ||
+         std::ranges::count(kWords, Lower(cell)) > 0;
+}
+
 // An axis is looked for by its own name first, then by others that exporters and surveyors use.
 Axes FindAxes(const Cells& cells) {
   static const std::array<std::vector<std::string>, 3> kOthers = {{
@@ -174,7 +181,11 @@ TableLayout FindLayout(std::string_view text, bool pts) {
     const bool shaped = !model.empty() && cells.size() == model.size() &&
                         (IsNumber(cells[0]) || !IsNumber(model[0]) || !layout.header.empty());
     const bool all_numbers = numbers == filled || CountNumbers(Words(lines.line())) == Words(lines.line()).size();
-    if (!cells.empty() && (numbers >= 2 || SeparatorOf(lines.line())) && (all_numbers || shaped)) {
+    const bool point = (numbers >= 2 || SeparatorOf(lines.line())) && (all_numbers || shaped);
+    const bool bad_point = !layout.header.empty() && shaped && !std::ranges::all_of(layout.xyz, [&](std::size_t i) {
+      return i < cells.size() && IsUnit(cells[i]);
+    });
+    if (!cells.empty() && (point || bad_point)) {
       layout.first_line = lines.number();
       break;
     }

@@ -90,7 +90,11 @@ std::string PlyHeader(const Cloud& cloud) {
   }
   header << "element vertex " << cloud.points << '\n';
   for (const Field& field : cloud.fields) header << "property " << NamesOf(field.type).ply << ' ' << field.name << '\n';
-  header << cloud.mesh.header << "end_header\n";
+  header << cloud.mesh.header;
+  if (cloud.Viewpoint()) {
+    header << "element sensor 1\nproperty double view_px\nproperty double view_py\nproperty double view_pz\n";
+  }
+  header << "end_header\n";
   return header.str();
 }
 
@@ -146,6 +150,7 @@ absl::Status WriteCloud(const std::filesystem::path& path, Cloud cloud, const Po
     file.Write({block.data(), (end - begin) * record});
   }
   if (ply) file.Write(cloud.mesh.data);
+  if (ply && cloud.Viewpoint()) file.Write({reinterpret_cast<const char*>(cloud.pose.data()), 3 * sizeof(double)});
   return file.Commit();
 }
 

@@ -56,7 +56,8 @@ class Result:
         self.points = graph.PointCounts(**protocol.plain(self._message.points))
 
     def __repr__(self) -> str:
-        return f"<facet.Result: {self.points.total} points, {len(self._message.regions)} regions, {len(self._message.edges)} edges>"
+        regions, edges = len(self._message.regions), len(self._message.edges)
+        return f"<facet.Result: {self.points.total} points, {regions} regions, {edges} edges>"
 
     def _array(self, name: str, dtype: str) -> NDArray[Any]:
         if name not in self._outputs:

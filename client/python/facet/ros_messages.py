@@ -25,7 +25,7 @@ _KIND_COLOURS = {
 }
 
 
-def build(store: Typestore, name: str, **values: Any) -> Any:
+def build(store: Typestore, name: str, /, **values: Any) -> Any:
     """A message with zeros in the fields not given, since those differ between ROS releases."""
     for field, (node, detail) in store.fielddefs[name][1]:
         if field not in values:
