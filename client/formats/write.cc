@@ -30,13 +30,13 @@ Field Colours(std::span<const std::int32_t> labels) {
   return Field::Of("", std::move(colours)).Part("rgb", Scalar::kFloat32, 0);
 }
 
-std::vector<Field> ResultFields(const PointResults& results, bool ply) {
+std::vector<Field> ResultFields(const PointResults& results, std::size_t points, bool ply) {
   std::vector<Field> fields;
   const auto add_vectors = [&](std::span<const std::array<float, 3>> vectors, std::array<const char*, 3> names) {
     for (int i = 0; i < 3 && !vectors.empty(); ++i)
       fields.push_back(View(vectors).Part(names[i], Scalar::kFloat32, 4 * i));
   };
-  if (!results.labels.empty()) {
+  if (results.labels.size() == points) {
     fields.push_back(Colours(results.labels));
     fields.push_back(View(results.labels).Part("label", Scalar::kInt32, 0));
   }
@@ -132,7 +132,7 @@ absl::Status WriteCloud(const std::filesystem::path& path, Cloud cloud, const Po
   }
   const bool ply = Lower(path.extension().string()) == ".ply";
   NarrowPositions(cloud);  // PCL's point types and Open3D's PCD reader take float32 only.
-  std::vector<Field> added = ResultFields(results, ply);
+  std::vector<Field> added = ResultFields(results, cloud.points, ply);
   if (ply) {
     cloud.fields = AsPlyProperties(cloud.fields);
     added = AsPlyProperties(added);

@@ -50,6 +50,7 @@ class Client:
         credentials = tls_credentials(ca_file, cert_file, key_file) if secure else None
         token = read_token(token_file) if token_file else token
         self._connection = Connection(address, credentials, server_name, token, name or str(os.getpid()))
+        self.address = self._connection.address
         self._close = weakref.finalize(self, self._connection.close)
         self._reconnect_timeout = reconnect_timeout if address else 0  # A private server does not come back.
         try:
