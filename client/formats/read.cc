@@ -68,6 +68,8 @@ Cloud Parse(const Bytes& file, const std::string& name) {
   if (text.view.starts_with("ply\n") || text.view.starts_with("ply\r")) return ReadPly(text);
   if (BeginsAsPcd(text.view)) return ReadPcd(text);
   if (text.view.starts_with("version https://git-lfs")) Refuse("a Git LFS pointer, not the cloud: run git lfs pull");
+  const bool has_header = name.ends_with(".pcd") || name.ends_with(".ply");
+  if (has_header && file.view.empty()) Refuse("the file is empty");
   if (name.ends_with(".las") || name.ends_with(".laz")) return ReadLas(file);
   if (name.ends_with(".ply")) return ReadPly(text);
   if (name.ends_with(".pcd")) return ReadPcd(text);

@@ -16,6 +16,13 @@ constexpr std::string_view kSeparators = ";\t|, ";  // In order of preference.
 bool IsNumber(std::string_view cell) { return ParseNumber(cell) || ParseNumber(cell, ','); }
 std::size_t CountNumbers(const Cells& cells) { return std::ranges::count_if(cells, IsNumber); }
 
+bool IsComment(std::string_view line) {
+  constexpr std::array kSpreadsheetErrors = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  line = Trim(line);
+  if (!line.starts_with('#')) return line.starts_with("//");
+  return std::ranges::none_of(kSpreadsheetErrors, [=](const char* error) { return line.starts_with(error); });
+}
+
 Cells Split(std::string_view line, char separator) {
   Cells cells;
   SplitCells(line, separator, cells);
@@ -132,11 +139,50 @@ void NameUnnamedColumns(const Cells& row, bool pts, TableLayout& layout) {
     std::ranges::copy(std::array{"red", "green", "blue"}, layout.names.end() - 3);
 }
 
+// A row from a little way in, where a title with numbers in it cannot be mistaken for one. Empty if there is none.
+Cells ModelRow(std::string_view text, char& separator) {
+  Cells model;
+  Lines lines(text);
+  for (int rows = 0; rows < 8 && lines.Next() && lines.number() < kLongestPreamble;) {
+    const std::optional<char> found = SeparatorOf(lines.line());
+    if (!found) continue;
+    Cells cells = Split(lines.line(), *found);
+    if (++rows > 2 && *found == separator && CountNumbers(cells) < CountNumbers(model)) continue;
+    separator = *found;
+    model = std::move(cells);
+  }
+  return model;
+}
+
+// True of a damaged row too, so that it is refused and not skipped as a title.
+bool BeginsPoints(std::string_view line, const Cells& model, const TableLayout& layout) {
+  const Cells cells = Split(line, layout.separator);
+  const Cells words = Words(line);
+  const std::size_t numbers = CountNumbers(cells);
+  const bool shaped = cells.size() == model.size();
+  if (numbers >= 2 && (shaped || !layout.header.empty() || numbers + std::ranges::count(cells, "") == cells.size()))
+    return true;
+  if (words.size() >= 3 && CountNumbers(words) == words.size()) return true;
+  return shaped && !layout.header.empty() &&
+         !std::ranges::all_of(layout.xyz, [&](std::size_t i) { return i < cells.size() && IsUnit(cells[i]); });
+}
+
+// An empty cloud may have comments, a header and a PTS count, and nothing else.
+TableLayout LayoutWithoutPoints(std::string_view text, bool pts) {
+  for (Lines lines(text); lines.Next();) {
+    if (IsComment(lines.line()) || CountFound(FindAxes(HeaderCells(lines.line(), ' '))) == 3) continue;
+    if (pts && IsNumber(Trim(lines.line()))) continue;
+    lines.Refuse("no line holds three plain numbers (without units or thousands separators), and this one is ",
+                 Quote(lines.line()));
+  }
+  return {.names = {"x", "y", "z"}, .first_line = SIZE_MAX};
+}
+
 }  // namespace
 
 void SplitCells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
-  if (const std::string_view start = Trim(line); start.starts_with('#') || start.starts_with("//")) return;
+  if (IsComment(line)) return;
   const bool blanks = separator == ' ';
   const auto separates = [=](char c) { return blanks ? IsBlank(c) : c == separator; };
   bool filled = false;
@@ -159,44 +205,22 @@ void SplitCells(std::string_view line, char separator, std::vector<std::string_v
 }
 
 TableLayout FindLayout(std::string_view text, bool pts) {
-  // The model row is taken a little way in, where a title with numbers in it cannot be mistaken for one.
   TableLayout layout;
-  Cells model;
-  Lines lines(text);
-  for (int rows = 0; rows < 8 && lines.Next() && lines.number() < kLongestPreamble;) {
-    const std::optional<char> separator = SeparatorOf(lines.line());
-    if (!separator) continue;
-    Cells cells = Split(lines.line(), *separator);
-    ++rows;
-    if (CountNumbers(cells) < CountNumbers(model) && *separator == layout.separator && rows > 2) continue;
-    layout.separator = *separator;
-    model = std::move(cells);
-  }
+  const Cells model = ModelRow(text, layout.separator);
+  if (model.empty()) return LayoutWithoutPoints(text, pts);
 
   std::optional<Lines> unknown_names;
-  for (lines = Lines(text); lines.Next();) {
+  Lines lines(text);
+  while (lines.Next() && !BeginsPoints(lines.line(), model, layout)) {
     const Cells cells = Split(lines.line(), layout.separator);
-    const std::size_t numbers = CountNumbers(cells);
-    const std::size_t filled = cells.size() - std::ranges::count(cells, "");
-    const bool shaped = !model.empty() && cells.size() == model.size() &&
-                        (IsNumber(cells[0]) || !IsNumber(model[0]) || !layout.header.empty());
-    const bool all_numbers = numbers == filled || CountNumbers(Words(lines.line())) == Words(lines.line()).size();
-    const bool point = (numbers >= 2 || SeparatorOf(lines.line())) && (all_numbers || shaped);
-    const bool bad_point = !layout.header.empty() && shaped && !std::ranges::all_of(layout.xyz, [&](std::size_t i) {
-      return i < cells.size() && IsUnit(cells[i]);
-    });
-    if (!cells.empty() && (point || bad_point)) {
-      layout.first_line = lines.number();
-      break;
-    }
-    if (lines.number() >= kLongestPreamble) lines.Refuse("no row of three numbers so far");
-    const std::size_t columns = model.empty() ? HeaderCells(lines.line(), ' ').size() : model.size();
-    if (UseAsHeader(lines, columns, layout) || cells.empty()) continue;
-    const bool names = numbers == 0 && filled == model.size() && filled > 3 && layout.separator != ' ';
+    if (UseAsHeader(lines, model.size(), layout) || cells.empty()) continue;
+    if (SeparatorOf(lines.line())) layout.doubtful_title = lines.line();
+    const bool names = cells.size() == model.size() && cells.size() > 3 && layout.separator != ' ' &&
+                       CountNumbers(cells) == 0 && std::ranges::count(cells, "") == 0;
     unknown_names = names ? std::optional(lines) : std::nullopt;
   }
+  layout.first_line = lines.number();
   if (!layout.header.empty()) return layout;
-  if (model.empty() || layout.first_line == 0) Refuse("not a point cloud: no line holds three numbers");
   if (unknown_names) unknown_names->Refuse("no columns are named x, y and z in ", Quote(unknown_names->line()));
   NameUnnamedColumns(model, pts, layout);
   return layout;

@@ -14,8 +14,9 @@ struct TableLayout {
   char separator = ' ';  // A space stands for any run of spaces and tabs.
   std::vector<std::string> names;
   std::array<std::size_t, 3> xyz = {0, 1, 2};
-  std::string_view header;     // The line that names the columns; empty if there is none.
-  std::size_t first_line = 0;  // The number of the first line of points; 0 if there are none.
+  std::string_view header;          // The line that names the columns; empty if there is none.
+  std::size_t first_line = 0;       // The number of the first line of points.
+  std::string_view doubtful_title;  // A line before them that holds three numbers too.
 };
 
 // Works the layout out from the first lines. Throws BadFile if it is ambiguous.

@@ -126,8 +126,7 @@ Cloud ReadTable(const Bytes& file, bool pts) {
       counts.Promise(lines, cells[0], cloud.points);
       continue;
     }
-    if (cells.empty() || layout.first_line == 0 || lines.number() < layout.first_line || lines.line() == layout.header)
-      continue;
+    if (cells.empty() || lines.number() < layout.first_line || lines.line() == layout.header) continue;
     while (cells.size() > width && cells.back().empty()) cells.pop_back();
     if (cells.size() != width)
       lines.Refuse(cells.size(), " columns where the table has ", width, ": ", Quote(lines.line()));
@@ -143,6 +142,8 @@ Cloud ReadTable(const Bytes& file, bool pts) {
   counts.Check(lines, cloud.points);
   coordinates.RequireClearCommas();
   if (layout.header.empty() && !pts) RequireClearColumns(layout, columns, coordinates.saw_mark());
+  if (!layout.doubtful_title.empty())
+    cloud.notes.push_back(Quote(layout.doubtful_title) + " is taken for a title, not a point");
   AddFields(layout, std::move(columns), worded, cloud);
   Tidy(cloud);
   NarrowPositions(cloud);

@@ -54,9 +54,17 @@ TEST(Table, AmbiguityAndDamageAreNamed) {
       {"x,y,z\n1,2\n4,5,6\n", "line 2: 2 columns"},
       {"x,y,z\nn/a,n/a,n/a\n4,5,6\n", "line 2: \"n/a\" is not a number"},
       {"1 2 3\n4 \x1B[2J 6\n", R"("\x1b[2J" is not a number)"},
-      {"Dear reader\n", "no line holds three numbers"},
+      {"Dear reader\n", "no line holds three plain numbers"},
+      {"x;y;z\n289.814,15;4.320.978,61;170,76\n", "thousands separators), and this one is \"289.814,15;"},
+      {"x,y,z\n1,2,\n4,5,\n", "line 2: no line holds three"},
+      {"1,2,3\n#DIV/0!,5,6\n", "line 2: \"#DIV/0!\" is not a number"},
+      {"n/a,2,3\n4,5,6\n", "line 1: \"n/a\" is not a number"},
   };
   for (const auto& [text, cause] : cases) EXPECT_THAT(Refusal(text, "a.csv"), HasSubstr(cause)) << text;
+}
+
+TEST(Table, AHeaderAloneIsAnEmptyCloud) {
+  for (const char* text : {"", "x;y;z\n", "# nothing seen\n"}) EXPECT_EQ(Parsed(text, "a.csv").fields.size(), 3);
 }
 
 TEST(Table, AnEmptyCellIsAnInvalidPointInItsPlace) {
