@@ -13,14 +13,17 @@ double RimAlong(const World& world, const Face& face, const Face& other) {
   double length = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Vec3d side = corners[(i + 1) % corners.size()] - corners[i];
-    const Vec3d aside = (Cross(face.normal(), Normalized(side)) + face.normal()) * kHair;
+    const Vec3d inward = Cross(face.normal(), Normalized(side)) * kHair, lift = face.normal() * kHair;
     const int steps = static_cast<int>(std::ceil(Norm(side) / kStep));
     for (int step = 0; step < steps; ++step) {
-      const Vec3d point = corners[i] + side * ((step + 0.5) / steps) + aside;
-      const Vec3d opposite = other.Nearest(point, kHair);
-      if (Norm(opposite - point) < 4 * kHair && open.Contains(point) && other_open.Shows(opposite)) {
+      const Vec3d rim = corners[i] + side * ((step + 0.5) / steps);
+      const auto meets = [&](Vec3d probe) {
+        const Vec3d opposite = other.Nearest(probe, kHair);
+        return Norm(opposite - rim) < 4 * kHair && other_open.Shows(opposite);
+      };
+      // At a ramp's foot, the floor shows only beyond the rim.
+      if (open.Contains(rim + inward + lift) && (meets(rim + inward + lift) || meets(rim - inward + lift)))
         length += Norm(side) / steps;
-      }
     }
   }
   return length;

@@ -1,15 +1,13 @@
-#include "core/navigation/map.h"
+#include "core/navigation/graph.h"
+#include "core/navigation/summaries.h"
 
 namespace facet::FACET_BACKEND {
 
-void BuildMap(Executor&, const Frame&, const LabelledCloud&, Result& result) {
-  for (Region& region : result.regions) {
-    const double rise = Dot(ToVec3(region.normal), ToVec3(result.parameters.up));
-    if (!region.planar) continue;
-    if (rise > 0.7) region.kind = rise > 0.996 ? RegionKind::kLevel : RegionKind::kRamp;
-    if (std::abs(rise) < 0.26) region.kind = RegionKind::kWall;
-    if (rise < -0.7) region.kind = RegionKind::kCeiling;
-  }
+void BuildMap(Executor& executor, const Frame& frame, const LabelledCloud& labelled, Result& result) {
+  const navigation::Rasters rasters = RasteriseRegions(executor, labelled, result);
+  MeasureStepsInRamps(executor, labelled, result);
+  const auto voxelise = [&](const navigation::VoxelGrid& grid) { return Voxelise(executor, labelled, grid); };
+  navigation::CompleteGraph(rasters, labelled.cloud.origin, frame.up.has_value(), voxelise, result);
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+
+#include "core/navigation/surface.h"
+
+namespace facet::navigation {
+
+// Two surfaces, by index, that may touch.
+struct Pair {
+  Index a = 0, b = 0;         // a < b, so a has more points.
+  bool neighbouring = false;  // The segmentation found their samples side by side.
+};
+
+// The segmentation's pairs, and those whose outlines come within a cell or a step of each other, in order.
+std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vector<Edge>& neighbours, Vec3d up);
+
+// Where two surfaces meet along the line that their planes share.
+struct Crease {
+  Vec3d point, direction;
+  Intervals intervals;  // Empty if they do not meet.
+  // For a and for b: the unit direction from the line into it, or zero if it carries on past the line.
+  std::array<Vec3d, 2> into;
+  std::array<double, 2> blur = {};  // How far noise moves its rim.
+};
+
+// One for each pair.
+std::vector<Crease> FindCreases(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs);
+
+// Moves the sides of outlines onto the creases beside them, which are known far better than any rim of points.
+void SnapToCreases(const std::vector<Pair>& pairs, const std::vector<Crease>& creases, std::vector<Surface>& surfaces);
+
+}  // namespace facet::navigation

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "absl/functional/function_ref.h"
+#include "core/navigation/surface.h"
+#include "core/navigation/voxel.h"
+
+namespace facet::navigation {
+
+// The host's part of BuildMap. It calls `voxelise` only if the result's options name a robot or a route.
+void CompleteGraph(const Rasters& rasters, Vec3d cloud_origin, bool up_given,
+                   absl::FunctionRef<std::vector<Voxel>(const VoxelGrid&)> voxelise, Result& result);
+
+}  // namespace facet::navigation

@@ -1,0 +1,167 @@
+#include "core/navigation/terrain.h"
+
+#include <algorithm>
+
+#include "core/navigation/kinds.h"
+#include "kernels/scalar_math.h"
+
+namespace facet::navigation {
+namespace {
+
+constexpr Index kMinClump = 4;  // Outliers in neighbouring columns, within kClumpHeight of each other.
+constexpr double kClumpHeight = 0.06;
+constexpr double kMaxNoise = 0.03;
+constexpr double kHoleDepth = 1;  // Points further down are another storey's.
+
+}  // namespace
+
+VoxelGrid Terrain::GridFor(const Result& result, const Space& space) {
+  const NavigationOptions& options = result.parameters.options.navigation;
+  const auto ground = std::ranges::find_if(result.regions, navigation::IsGround, &Region::kind);
+  Vec3d centre = ground != result.regions.end() ? ToVec3(ground->centroid) : space.origin;
+  if (options.route) {
+    // Moved by whole hundreds of metres only, so that the same cloud has the same cells wherever routes start.
+    const Vec3d away = (ToVec3(options.route->start) - centre) * (space.metres / 100);
+    if (Norm(away) > 1)
+      centre += Vec3d{std::trunc(away.x), std::trunc(away.y), std::trunc(away.z)} * (100 / space.metres);
+  }
+  const Vec3d x = Perpendicular(space.up);
+  return {(centre - space.origin).As<float>(), (x * space.metres).As<float>(),
+          (Cross(space.up, x) * space.metres).As<float>(), (space.up * space.metres).As<float>(),
+          static_cast<float>(Clamp(options.robot.value_or(Robot{}).width / 12, 0.04, 0.1))};
+}
+
+Terrain::Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const std::vector<Surface>& surfaces,
+                 const Space& space, const Result& result)
+    : surfaces_(surfaces),
+      space_(space),
+      robot_(result.parameters.options.navigation.robot.value_or(Robot{})),
+      centre_(grid.centre.As<double>() * space.metres),
+      x_(Normalized(grid.x.As<double>())),
+      y_(Normalized(grid.y.As<double>())),
+      cell_(grid.cell),
+      regions_(surfaces.size() + 1),
+      voxels_(std::move(voxels)) {
+  for (const Region& region : result.regions) {
+    const Surface& surface = surfaces[region.id - 1];
+    const Vec3d normal = FromSpace(surface.normal);
+    Ground& ground = regions_[region.id];
+    ground.rms = surface.planar ? surface.rms : 0;
+    ground.ground = surface.planar && normal.z >= CosDegrees(Max(robot_.max_slope, 50.));
+    if (!ground.ground) continue;
+    ground.stepped = region.step_height > 0;
+    // No fit is exactly level, so a degree is always allowed.
+    ground.bears = ground.stepped ? region.step_height * space.metres <= robot_.max_step
+                                  : normal.z >= CosDegrees(Max(robot_.max_slope, 1.));
+    ground.point = FromSpace(surface.centroid - centre_);
+    ground.gradient = Vec2d{normal.x, normal.y} * (-1 / normal.z);
+  }
+  JoinSlabs();
+  IndexColumns();
+  DropStrays();
+}
+
+// Ground that straddles two slabs becomes one voxel.
+void Terrain::JoinSlabs() {
+  std::size_t count = 0;
+  for (const Voxel& voxel : voxels_) {
+    Voxel* below = nullptr;
+    for (std::size_t v = count; v > 0 && count - v < 4 && voxels_[v - 1].column() == voxel.column(); --v) {
+      if (voxels_[v - 1].label() == voxel.label() && IsGround(voxel.label())) below = &voxels_[v - 1];
+    }
+    if (below != nullptr) {
+      *below += voxel;
+    } else {
+      voxels_[count++] = voxel;
+    }
+  }
+  voxels_.resize(count);
+}
+
+void Terrain::IndexColumns() {
+  columns_.reserve(voxels_.size() / 2);
+  for (Index v = 0, first = 0; v < voxels_.size(); ++v) {
+    if (v + 1 < voxels_.size() && voxels_[v + 1].column() == voxels_[v].column()) continue;
+    columns_.emplace(voxels_[v].column(), std::pair(first, v + 1 - first));
+    first = v + 1;
+  }
+}
+
+// A clump of outliers may be a small real thing, but a lone one is not. It is emptied, and so blocks nothing.
+void Terrain::DropStrays() {
+  std::vector<Voxel*> strays;
+  for (Voxel& voxel : voxels_) {
+    if (voxel.label() != kOutlier) continue;
+    Index points = 0;
+    ForColumnsNear(Centre(voxel.column(), 0), 1.5 * cell_, [&](Index column) {
+      for (const Voxel& other : Column(column)) {
+        const bool near = other.low <= voxel.high + kClumpHeight && other.high >= voxel.low - kClumpHeight;
+        if (near && other.label() == kOutlier) points += other.points;
+      }
+    });
+    if (points < kMinClump) strays.push_back(&voxel);
+  }
+  for (Voxel* stray : strays) *stray = {stray->key};
+}
+
+std::span<const Voxel> Terrain::Column(Index column) const {
+  const auto found = columns_.find(column);
+  if (found == columns_.end()) return {};
+  return std::span(voxels_).subspan(found->second.first, found->second.second);
+}
+
+Vec3d Terrain::In(const Vector3& point) const { return FromSpace(space_.In(point) - centre_); }
+
+Vec3d Terrain::Centre(Index column, double height) const {
+  const Index row = column / kRow;
+  return {(column % kRow + 0.5 - kRow / 2.) * cell_, (row + 0.5 - kRow / 2.) * cell_, height};
+}
+
+double Terrain::Climb(std::int32_t label, int axis) const {
+  const Ground& ground = regions_[label];
+  return ground.stepped ? 0 : (axis == 0 ? ground.gradient.x : ground.gradient.y) * cell_;
+}
+
+double Terrain::PlaneHeight(std::int32_t label, Vec3d place) const {
+  const Ground& ground = regions_[label];
+  return ground.point.z + Dot(ground.gradient, Vec2d{place.x - ground.point.x, place.y - ground.point.y});
+}
+
+double Terrain::Height(const Voxel& voxel) const {
+  const Ground& ground = regions_[voxel.label()];
+  const Vec3d mean = voxel.sum.As<double>() * (1. / voxel.points);
+  // A mean would halve a step that runs through the column.
+  const double thickness = ground.stepped ? 0.05 : Max(0.05, 7 * ground.rms) + 1.5 * cell_ * Norm(ground.gradient);
+  if (voxel.high - voxel.low > thickness) return voxel.high;
+  if (ground.stepped) return mean.z;
+  const double residual = mean.z - PlaneHeight(voxel.label(), mean), noise = Min(2 * ground.rms, kMaxNoise / 2);
+  return PlaneHeight(voxel.label(), Centre(voxel.column(), 0)) + residual - Clamp(residual, -noise, noise);
+}
+
+bool Terrain::OutlineCovers(std::int32_t label, Vec3d place) const {
+  const Surface& surface = surfaces_[label - 1];
+  const Vec3d point = ToSpace(place);
+  return surface.Covers(surface.Flat(point - space_.up * surface.Above(point, space_.up)));
+}
+
+bool Terrain::Blocked(std::span<const Voxel> column, double height, double top_of_step) const {
+  return std::ranges::any_of(column, [&](const Voxel& voxel) {
+    if (voxel.low >= height + robot_.height || voxel.high <= top_of_step) return false;
+    if (Bears(voxel.label())) return Height(voxel) > top_of_step;
+    const double rms = voxel.label() > 0 ? regions_[voxel.label()].rms : 0;
+    return voxel.high > top_of_step + Clamp(2.5 * rms, 0.005, kMaxNoise);
+  });
+}
+
+bool Terrain::ShowsHole(Index column, double height, Vec3d across) const {
+  const double bottom_of_step = height - robot_.max_step - kMaxNoise;
+  return std::ranges::any_of(Column(column), [&](const Voxel& voxel) {
+    if (voxel.label() == kOutlier || voxel.low >= bottom_of_step || voxel.high < height - kHoleDepth) return false;
+    if (!IsGround(voxel.label())) return voxel.high > height - robot_.max_step - 0.1;
+    // Ground that runs on to both sides, as a floor does under a table, is no bottom of a hole.
+    return !OutlineCovers(voxel.label(), Centre(column, height) + across) ||
+           !OutlineCovers(voxel.label(), Centre(column, height) - across);
+  });
+}
+
+}  // namespace facet::navigation

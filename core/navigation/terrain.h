@@ -1,0 +1,80 @@
+#pragma once
+
+#include "absl/container/flat_hash_map.h"
+#include "core/navigation/surface.h"
+#include "core/navigation/voxel.h"
+
+namespace facet::navigation {
+
+// What the points say of each column of a grid, to one robot. Everything is in the grid's coordinates.
+class Terrain {
+ public:
+  static constexpr Index kRow = VoxelGrid::kColumns;  // From a column to the next along y.
+
+  // A grid for a result's robot, centred where that robot is likeliest to be.
+  static VoxelGrid GridFor(const Result& result, const Space& space);
+
+  Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const std::vector<Surface>& surfaces, const Space& space,
+          const Result& result);
+
+  const Robot& robot() const { return robot_; }
+  double cell() const { return cell_; }
+  const std::vector<Voxel>& voxels() const { return voxels_; }
+  std::span<const Voxel> Column(Index column) const;
+
+  Vec3d In(const Vector3& point) const;
+  Vector3 Out(Vec3d place) const { return space_.Out(ToSpace(place)); }
+  Vec3d Centre(Index column, double height) const;
+  // Calls visit(column) for those whose centres are within a radius of a place.
+  template <class Visit>
+  void ForColumnsNear(Vec3d place, double radius, Visit visit) const {
+    const double x = place.x / cell_ + kRow / 2., y = place.y / cell_ + kRow / 2., reach = radius / cell_;
+    if (!(Min(x, y) > 300 && Max(x, y) < kRow - 300)) return;
+    for (auto row = static_cast<Index>(y - reach); row <= y + reach; ++row) {
+      for (auto column = static_cast<Index>(x - reach); column <= x + reach; ++column) {
+        if (Square(column + 0.5 - x) + Square(row + 0.5 - y) <= Square(reach)) visit(row * kRow + column);
+      }
+    }
+  }
+
+  bool IsGround(std::int32_t label) const { return label > 0 && regions_[label].ground; }
+  // Whether it is ground whose slope or own steps the robot can manage.
+  bool Bears(std::int32_t label) const { return label > 0 && regions_[label].bears; }
+  // The climb in one cell along x or y that belongs to a ground's slope, and so is no step.
+  double Climb(std::int32_t label, int axis) const;
+  double PlaneHeight(std::int32_t label, Vec3d place) const;
+  // The height of a ground voxel at its column's centre, from its points.
+  double Height(const Voxel& voxel) const;
+  bool OutlineCovers(std::int32_t label, Vec3d place) const;
+
+  // Whether anything in a column reaches above `top_of_step` and below the top of a robot that stands at `height`.
+  bool Blocked(std::span<const Voxel> column, double height, double top_of_step) const;
+  // Whether a column shows that there is a hole in ground at this height, rather than a gap between its points.
+  // `across` leads from any column of the gap to beyond its end.
+  bool ShowsHole(Index column, double height, Vec3d across) const;
+
+ private:
+  struct Ground {
+    bool ground = false, bears = false, stepped = false;
+    Vec3d point;
+    Vec2d gradient;
+    double rms = 0;
+  };
+
+  Vec3d ToSpace(Vec3d place) const { return centre_ + x_ * place.x + y_ * place.y + space_.up * place.z; }
+  Vec3d FromSpace(Vec3d direction) const { return {Dot(direction, x_), Dot(direction, y_), Dot(direction, space_.up)}; }
+  void JoinSlabs();
+  void IndexColumns();
+  void DropStrays();
+
+  const std::vector<Surface>& surfaces_;
+  Space space_;
+  Robot robot_;
+  Vec3d centre_, x_, y_;
+  double cell_;
+  std::vector<Ground> regions_;  // By label.
+  std::vector<Voxel> voxels_;
+  absl::flat_hash_map<Index, std::pair<Index, Index>> columns_;  // The first voxel of each, and how many it has.
+};
+
+}  // namespace facet::navigation
