@@ -35,14 +35,11 @@ struct Size {
 Partition JoinFreeEdges(Executor& executor, const Graph& graph, EdgeWeights weights, Span<Index> into) {
   const ScratchScope scope(executor);
   const UnionFind sets = NewUnionFind(executor, into.size());
-  executor.ForEachHeavy(into.size(), [=] FACET_KERNEL(Index s) {
+  executor.ForEachWide(into.size(), [=] FACET_KERNEL(Index s) {
     if (weights.words[s] == kNoWord) return;
-    Index root = s;
-    graph.ForEachLink(s, [&](Index other) {
-      if (AtomicLoad(sets.parent[other]) == root) return;
-      if (weights.by_word ? weights.words[s] == weights.words[other] : weights(s, other) == 0)
-        root = sets.Join(root, other);
-    });
+    const Index free = weights.by_word ? Around(graph, s, weights.words).Equal(weights.words[s])
+                                       : MaskOf16([&](int k) { return weights(s, graph.neighbours[s].of[k]) == 0; });
+    JoinNeighbours(graph, s, graph.linked[s] & free, sets);
   });
   const Index count = NumberSets(executor, sets, into);
   executor.ForEach(into.size(), [=] FACET_KERNEL(Index s) {
@@ -58,10 +55,13 @@ Clusters SegmentEfficiently(Executor& executor, const Samples& samples, const Gr
   const ScratchScope scope(executor);
   const EdgeWeights weights{tensors, words, options.distance == EdgeDistance::kByWord};
   const Partition groups = JoinFreeEdges(executor, graph, weights, executor.Scratch<Index>(samples.size()));
-  auto edges =
-      FindContacts<LightestEdge>(executor, graph, groups, [=] FACET_KERNEL(LightestEdge & lightest, Index s, int k) {
-        const auto weight = std::bit_cast<std::uint32_t>(weights(s, graph.neighbours[s].of[k]));
-        lightest += {std::uint64_t{weight} << 32 | (s * kNearest + k)};
+  auto edges = FindContacts<LightestEdge>(
+      executor, graph, groups, [=] FACET_KERNEL(LightestEdge & lightest, Index s, Index links) {
+        for (; links != 0; links &= links - 1) {
+          const int k = std::countr_zero(links);
+          const auto weight = std::bit_cast<std::uint32_t>(weights(s, graph.neighbours[s].of[k]));
+          lightest += {std::uint64_t{weight} << 32 | (s * kNearest + k)};
+        }
       });
   std::ranges::sort(edges, {}, [](const auto& edge) { return edge.sum.order; });
   std::vector<Size> sizes = executor.Download(

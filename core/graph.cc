@@ -1,35 +1,52 @@
 #include "core/graph.h"
 
+#include "kernels/algorithms.h"
+
 namespace facet::FACET_BACKEND {
+namespace {
 
 constexpr float kCloseOverBeta = 1.5f;
 
+// In one aligned read.
+struct alignas(32) Extent {
+  Symmetric3<float> covariance;
+  float beta, reach;
+};
+
+}  // namespace
+
 Graph ConnectSamples(Executor& executor, const Samples& samples, int neighbours) {
   const ScratchScope scope(executor);
-  const Graph graph{executor.Allocate<Neighbours>(samples.size()), executor.Allocate<std::uint16_t>(samples.size()),
-                    executor.Allocate<std::uint16_t>(samples.size()), executor.Allocate<std::uint16_t>(samples.size())};
+  const Index size = samples.size();
+  const Graph graph{executor.Allocate<Neighbours>(size), executor.Allocate<std::uint16_t>(size),
+                    executor.Allocate<std::uint16_t>(size), executor.Allocate<std::uint16_t>(size)};
   FindNeighbours(executor, BuildBoxTree(executor, samples.positions), neighbours, graph.neighbours);
-  executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
+  const auto extents = Tabulate<Extent>(executor, size, [=] FACET_KERNEL(Index s) {
+    return Extent{samples.covariances[s], samples.lengths[s].beta, samples.lengths[s].reach};
+  });
+  const Index found = (1u << Min<Index>(neighbours, size - 1)) - 1;
+  executor.ForEachWide(size, [=] FACET_KERNEL(Index s) {
     const Vec3f position = samples.positions[s];
-    const Symmetric3<float> covariance = samples.covariances[s];
-    const Lengths lengths = samples.lengths[s];
-    Index joined = 0, close = 0, linked = 0;
+    const Extent own = extents[s];
+    const Neighbours& near = graph.neighbours[s];
+    Extent others[kNearest];
+    for (int k = 0; k < kNearest; ++k) others[k] = extents[near.of[k]];
+    float gaps[kNearest], least_betas[kNearest], most_betas[kNearest], reaches[kNearest];
+    FACET_ROLLED
     for (int k = 0; k < kNearest; ++k) {
-      const Index other = graph.neighbours[s].of[k];
-      if (other == kNone) break;
       // Points spread evenly end at sqrt(3) standard deviations.
-      const Vec3f offset = samples.positions[other] - position;
+      const Vec3f offset = samples.positions[near.of[k]] - position;
       const float distance = Norm(offset);
-      const Vec3f along = offset * (1 / Max(distance, 1e-30f));
-      const float gap = distance - std::sqrt(Max(3 * covariance.Along(along), 0.f)) -
-                        std::sqrt(Max(3 * samples.covariances[other].Along(along), 0.f));
-      joined |= Index{gap <= Min(lengths.beta, samples.lengths[other].beta)} << k;
-      close |= Index{gap <= kCloseOverBeta * Max(lengths.beta, samples.lengths[other].beta)} << k;
-      linked |= Index{gap <= Max(lengths.reach, samples.lengths[other].reach)} << k;
+      const Vec3f along = offset * (1 / (distance + 1e-30f));
+      gaps[k] = distance - std::sqrt(std::abs(3 * own.covariance.Along(along))) -
+                std::sqrt(std::abs(3 * others[k].covariance.Along(along)));
+      least_betas[k] = Min(own.beta, others[k].beta);
+      most_betas[k] = Max(own.beta, others[k].beta);
+      reaches[k] = Max(own.reach, others[k].reach);
     }
-    graph.joined[s] = joined;
-    graph.close[s] = close;
-    graph.linked[s] = linked;
+    graph.joined[s] = found & MaskOf16([&](int k) { return gaps[k] <= least_betas[k]; });
+    graph.close[s] = found & MaskOf16([&](int k) { return gaps[k] <= kCloseOverBeta * most_betas[k]; });
+    graph.linked[s] = found & MaskOf16([&](int k) { return gaps[k] <= reaches[k]; });
   });
   return graph;
 }

@@ -1,30 +1,6 @@
 #include "core/partition.h"
 
 namespace facet::FACET_BACKEND {
-namespace {
-
-// The links of a sample that are its nearest to each other group.
-FACET_KERNEL Index FirstCrossings(const Graph& graph, Partition partition, Index s) {
-  const Index own = partition.of[s];
-  if (own == kNone) return 0;
-  Index groups[kNearest];
-  Index foreign = 0;
-  for (int k = 0; k < kNearest; ++k) {
-    groups[k] = partition.of[graph.linked[s] >> k & 1 ? graph.neighbours[s].of[k] : s];
-    foreign |= Index{groups[k] != own && groups[k] != kNone} << k;
-  }
-  Index crossings = 0;
-  while (foreign != 0) {
-    const int first = std::countr_zero(foreign);
-    crossings |= 1u << first;
-    Index same = 0;
-    for (int k = 0; k < kNearest; ++k) same |= Index{groups[k] == groups[first]} << k;
-    foreign &= ~same;
-  }
-  return crossings;
-}
-
-}  // namespace
 
 Partition Renumber(Executor& executor, Partition partition, const std::vector<Index>& numbers, Index count,
                    Span<Index> into) {
@@ -43,18 +19,30 @@ Groups MembersOf(Executor& executor, Partition partition) {
 Borders FindBorders(Executor& executor, const Graph& graph, Partition partition) {
   const Index size = partition.of.size();
   const int bits = std::bit_width(partition.count);
-  const auto crossings = executor.Scratch<std::uint16_t>(size);
-  executor.ForEachWide(size, [=] FACET_KERNEL(Index s) { crossings[s] = FirstCrossings(graph, partition, s); });
-  const Layout places = LayOut(executor, size, [=] FACET_KERNEL(Index s) { return std::popcount(crossings[s]); });
+  const auto firsts = executor.Scratch<std::uint16_t>(size);  // Each sample's nearest link to each other group.
+  executor.ForEachWide(size, [=] FACET_KERNEL(Index s) {
+    const Around groups(graph, s, partition.of);
+    const Index foreign =
+        graph.linked[s] & MaskOf16([&](int k) { return (groups.of[k] != partition.of[s]) & (groups.of[k] != kNone); });
+    Index first = 0;
+    groups.ForEachValue(partition.of[s] == kNone ? 0 : foreign, [&](Index, Index links) { first |= links & -links; });
+    firsts[s] = first;
+  });
+  const Layout places =
+      LayOut(executor, size, [=] FACET_KERNEL(Index s) { return firsts[s] == 0 ? 0 : std::popcount(firsts[s]); });
   const auto keys = executor.Scratch<std::uint64_t>(places.total);
   const auto members = executor.Scratch<Index>(places.total);
-  executor.ForEach(size, [=] FACET_KERNEL(Index s) {
+  const auto crossings = executor.Scratch<Crossing>(places.total);
+  executor.ForEachWide(size, [=] FACET_KERNEL(Index s) {
+    if (firsts[s] == 0) return;
+    const Around groups(graph, s, partition.of);
     Index place = places.begin[s];
-    graph.ForEach(s, crossings[s], [&](Index other) {
-      const Index a = partition.of[s], b = partition.of[other];
+    for (Index first = firsts[s]; first != 0; first &= first - 1, ++place) {
+      const Index a = partition.of[s], b = groups.of[std::countr_zero(first)];
       keys[place] = std::uint64_t{Min(a, b)} << bits | Max(a, b);
-      members[place++] = s;
-    });
+      members[place] = place;
+      crossings[place] = {s, groups.Equal(b) & graph.linked[s]};
+    }
   });
   executor.SortByKey(keys, members, 2 * bits);
   const auto begin = Select(executor, places.total + 1, [=] FACET_KERNEL(Index i) {
@@ -64,7 +52,7 @@ Borders FindBorders(Executor& executor, const Graph& graph, Partition partition)
     const std::uint64_t key = keys[begin[border]];
     return key >> bits << 32 | (key & ((std::uint64_t{1} << bits) - 1));
   });
-  return {pairs, {members, begin}};
+  return {pairs, {members, begin}, crossings};
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -19,26 +19,26 @@ Partition Renumber(Executor& executor, Partition partition, const std::vector<In
 // The samples of each group, in scratch memory.
 Groups MembersOf(Executor& executor, Partition partition);
 
-// Every pair of groups with a link between them, in order, and the samples on either side that have such a link.
-// In scratch memory.
+// A sample's links to one other group.
+struct Crossing {
+  Index sample, links;
+};
+
+// Every pair of groups with a link between them, in order, and the crossings either way. In scratch memory.
 struct Borders {
   Span<std::uint64_t> pairs;  // a << 32 | b
-  Groups samples;
+  Groups groups;              // Of crossings.
+  Span<Crossing> crossings;
 };
 Borders FindBorders(Executor& executor, const Graph& graph, Partition partition);
 
-// The contacts between groups. add(sum, s, k) takes in the link from sample s to its k-th neighbour.
+// The contacts between groups. add(sum, s, links) takes in a crossing.
 template <class Sum, class Add>
 std::vector<Contact<Sum>> FindContacts(Executor& executor, const Graph& graph, Partition partition, Add add) {
   const ScratchScope scope(executor);
   const Borders borders = FindBorders(executor, graph, partition);
-  const auto sums = SumGroups<Sum>(executor, borders.samples, [=] FACET_KERNEL(Sum & sum, Index border, Index s) {
-    const Index a = borders.pairs[border] >> 32, b = static_cast<Index>(borders.pairs[border]);
-    const Index far_side = partition.of[s] == a ? b : a;
-    for (Index mask = graph.linked[s]; mask != 0; mask &= mask - 1) {
-      const int k = std::countr_zero(mask);
-      if (partition.of[graph.neighbours[s].of[k]] == far_side) add(sum, s, k);
-    }
+  const auto sums = SumGroups<Sum>(executor, borders.groups, [=] FACET_KERNEL(Sum & sum, Index, Index c) {
+    add(sum, borders.crossings[c].sample, borders.crossings[c].links);
   });
   return executor.Download(Tabulate<Contact<Sum>>(executor, sums.size(), [=] FACET_KERNEL(Index border) {
     return Contact<Sum>{static_cast<Index>(borders.pairs[border] >> 32), static_cast<Index>(borders.pairs[border]),

@@ -2,6 +2,7 @@
 
 #include "kernels/algorithms.h"
 #include "kernels/nearest.h"
+#include "kernels/sixteen.h"
 #include "kernels/symmetric3.h"
 
 namespace facet::FACET_BACKEND {
@@ -113,11 +114,12 @@ Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
     constexpr Index kPacks = 16 / kLanes;
     executor.ForEachWide(count * kPacks, [=] FACET_KERNEL(Index task) {
       const Index r = task / kPacks;
-      if (sharing == 1 && probes[r].settled) return;
+      if (sharing == 1 && probes[r].noise >= 0) return;
       const Index leaf = Min(middle_of(r * sharing) >> 2 * thinning, points.size() - 1) / 16;
       Read(tree, leaf * 16 + task % kPacks * kLanes, readings[r]);
     });
     executor.ForEachWide(count, [=] FACET_KERNEL(Index r) {
+      if (sharing == 1 && probes[r].noise >= 0) return;
       const Readings& read = readings[r];
       int flattest = 0;
       for (int i = 1; i < 16; ++i) flattest = read.thinness[i] < read.thinness[flattest] ? i : flattest;
@@ -126,7 +128,9 @@ Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
                   RankOf16(read.thickness, kNoiseRank), RankOf16(read.thinness, kThinRank),
                   RankOf16(read.breadth, 8) > kMinSurfaceWidth};
     });
-    executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) { Learn(looks[p / sharing], thinning, probes[p]); });
+    executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) {
+      if (sharing > 1 || probes[p].noise < 0) Learn(looks[p / sharing], thinning, probes[p]);
+    });
   }
   executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) { probes[p].reach = std::abs(probes[p].reach); });
   return probes;

@@ -7,6 +7,7 @@
 #include "core/sensor.h"
 #include "kernels/algorithms.h"
 #include "kernels/nearest.h"
+#include "kernels/sixteen.h"
 
 namespace facet::FACET_BACKEND {
 namespace {
@@ -39,7 +40,7 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
   for (int k = 0; k < 16; ++k) {
     const Index i = k == 0 ? p : near.of[k - 1];
     spacings[k] = reaches[k] = noises[k] = kHuge;
-    if (i == kNone) continue;
+    if (k > 0 && i == p) continue;
     ++found;
     spacings[k] = probes[i].spacing / range(i);
     reaches[k] = probes[i].reach / range(i);

@@ -11,9 +11,35 @@ namespace {
 using Matrix = Symmetric3<float>;
 
 constexpr float kKernelOverRadius = 0.8f;
-constexpr float kOwnVoteRadius = 2.f;
+constexpr float kOwnVoteRadius = 2.f;  // Over the noise. A smaller cell has the noise's shape, not the surface's.
 constexpr float kOwnVoteWeight = 1.f;
 constexpr float kCountCap = 12.f;
+
+// A sample as the others see it, in one aligned read.
+struct alignas(32) Voter {
+  Vec3f position;
+  float weight;
+  Vec3f normal;
+  float stick;
+};
+
+// A vote of weight * direction * direction^T from each neighbour.
+struct Votes {
+  float x[kNearest], y[kNearest], z[kNearest], weights[kNearest];
+
+  FACET_KERNEL void Set(int k, Vec3f direction, float weight) {
+    x[k] = direction.x, y[k] = direction.y, z[k] = direction.z, weights[k] = weight;
+  }
+  FACET_KERNEL Matrix Sum() const {
+    const auto sum = [&](const float* a, const float* b) {
+      float terms[kNearest];
+      FACET_ROLLED
+      for (int k = 0; k < kNearest; ++k) terms[k] = weights[k] * a[k] * b[k];
+      return SumOf16(terms);
+    };
+    return {sum(x, x), sum(y, y), sum(z, z), sum(x, y), sum(x, z), sum(y, z)};
+  }
+};
 
 FACET_KERNEL float KernelAt(const Samples& samples, const Graph& graph, Index s) {
   if (graph.linked[s] == 0) return 0;
@@ -21,57 +47,79 @@ FACET_KERNEL float KernelAt(const Samples& samples, const Graph& graph, Index s)
   return kKernelOverRadius * Norm(samples.positions[farthest] - samples.positions[s]);
 }
 
+// Sums vote(voter, offset to it, squared distance, decay) over the linked neighbours of s. `scale` is 0 if not given.
+template <class CastVote>
+FACET_KERNEL Matrix Collect(const Samples& samples, const Graph& graph, Span<Voter> voters, Index s, float scale,
+                            CastVote vote) {
+  const float rate = -1 / Max(Square(scale > 0 ? scale : KernelAt(samples, graph, s)), 1e-30f);
+  const Vec3f position = samples.positions[s];
+  const Index linked = graph.linked[s];
+  Voter near[kNearest];
+  for (int k = 0; k < kNearest; ++k) near[k] = voters[graph.neighbours[s].of[k]];
+  Votes votes;
+  FACET_ROLLED
+  for (int k = 0; k < kNearest; ++k) {
+    const Vec3f offset = near[k].position - position;
+    const float squared = SquaredNorm(offset) + 1e-30f;
+    vote(votes, k, near[k], offset, 1 / squared, ZeroUnless(linked & Bit(k), Exp(squared * rate)));
+  }
+  return votes.Sum();
+}
+
 FACET_KERNEL Tensor Decompose(const Matrix& matrix) {
-  const Spectrum<float> values = Eigenvalues(matrix);
   if (!(matrix.Trace() > 1e-29f)) return {};
+  const Spectrum<float> values = Eigenvalues(matrix);
   return {Eigenvector(matrix, values.largest), values.largest - values.middle, values.middle - values.smallest,
           values.smallest};
 }
 
 }  // namespace
 
+// Summing and decomposing are separate loops so that a processor can overlap the slow divisions of several samples.
 Span<Tensor> Vote(Executor& executor, const Samples& samples, const Graph& graph, std::optional<float> scale) {
-  const auto voted = executor.Allocate<Tensor>(samples.size());
+  const auto tensors = executor.Allocate<Tensor>(samples.size());
   const ScratchScope scope(executor);
-  const auto first = executor.Scratch<Tensor>(samples.size());
-  const auto decay_rates = executor.Scratch<float>(samples.size());
   const float given = scale.value_or(0);
+  const auto sums = executor.Scratch<Matrix>(samples.size());
+  const auto voters = Tabulate<Voter>(executor, samples.size(), [=] FACET_KERNEL(Index s) {
+    return Voter{.position = samples.positions[s], .weight = Min<float>(samples.PointsIn(s), kCountCap)};
+  });
 
+  // A ball vote is I - r r^T for the unit direction r, and the trace of r r^T is 1.
   executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
-    const Vec3f position = samples.positions[s];
-    const float kernel = given > 0 ? given : KernelAt(samples, graph, s);
-    const float rate = decay_rates[s] = -1 / Max(Square(kernel), 1e-30f);
-    Matrix sum;
+    Matrix along = Collect(samples, graph, voters, s, given,
+                           [](Votes& votes, int k, const Voter& voter, Vec3f offset, float per_squared, float decay) {
+                             votes.Set(k, offset, voter.weight * decay * per_squared);
+                           });
     const Matrix& own = samples.covariances[s];
     if (own.Trace() > Square(kOwnVoteRadius * samples.lengths[s].noise)) {
-      sum = (Matrix::Diagonal(1) - own * (1 / own.Trace())) * (kOwnVoteWeight * Min(samples.PointsIn(s) - 1, 32u));
+      along += own * (kOwnVoteWeight * Min(samples.PointsIn(s) - 1, 32u) / own.Trace());
     }
-    graph.ForEachLink(s, [&](Index voter) {
-      const Vec3f offset = samples.positions[voter] - position;
-      const float squared = Max(SquaredNorm(offset), 1e-30f);
-      sum += (Matrix::Diagonal(1) - Matrix::Outer(offset) * (1 / squared)) *
-             (Exp(squared * rate) * Min<float>(samples.PointsIn(voter), kCountCap));
-    });
-    first[s] = Decompose(sum);
+    sums[s] = Matrix::Diagonal(along.Trace()) - along;
+  });
+  executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
+    tensors[s] = Decompose(sums[s]);
+    voters[s].normal = tensors[s].normal;
+    voters[s].stick = tensors[s].stick;
   });
 
+  // A stick vote is the voter's normal mirrored across the chord, cast within 45 degrees of the voter's plane.
   executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
-    const Vec3f position = samples.positions[s];
-    const Tensor own = first[s];
-    Matrix sum = Matrix::Outer(own.normal) * own.stick;
-    graph.ForEachLink(s, [&](Index voter) {
-      const Vec3f offset = position - samples.positions[voter];
-      const float squared = Max(SquaredNorm(offset), 1e-30f);
-      const float height = Dot(first[voter].normal, offset);
-      if (2 * Square(height) > squared) return;  // Beyond 45 degrees of the voter's plane.
-      const Vec3f vote = first[voter].normal - offset * (2 * height / squared);
-      sum += Matrix::Outer(vote) * (first[voter].stick * Exp(squared * decay_rates[s]));
-    });
-    // Stick votes settle the normal. They carry no plate or ball, so those are the ball pass's.
-    const Tensor second = Decompose(sum);
-    voted[s] = {second.stick > 0 ? second.normal : own.normal, own.stick, own.plate, own.ball};
+    sums[s] = Matrix::Outer(voters[s].normal) * voters[s].stick +
+              Collect(samples, graph, voters, s, given,
+                      [](Votes& votes, int k, const Voter& voter, Vec3f offset, float per_squared, float decay) {
+                        const float height = Dot(voter.normal, offset);
+                        const float tilt = 2 * height * per_squared;
+                        const float weight = voter.stick * decay;
+                        votes.Set(k, voter.normal - offset * tilt, ZeroUnless(height * tilt <= 1, weight));
+                      });
   });
-  return voted;
+  // Stick votes settle the normal. They have no plate or ball, so the saliencies stay those of the first pass.
+  executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
+    const Tensor second = Decompose(sums[s]);
+    if (second.stick > 0) tensors[s].normal = second.normal;
+  });
+  return tensors;
 }
 
 float TypicalKernel(Executor& executor, const Samples& samples, const Graph& graph) {

@@ -48,28 +48,6 @@ Span<T> Tabulate(Executor& executor, Index count, Make make) {
   return values;
 }
 
-// In a fixed order that a vector unit can follow.
-FACET_HD inline float SumOf16(const float (&values)[16]) {
-  float eight[8], four[4];
-  FACET_SIMD()
-  for (int i = 0; i < 8; ++i) eight[i] = values[i] + values[i + 8];
-  FACET_SIMD()
-  for (int i = 0; i < 4; ++i) four[i] = eight[i] + eight[i + 4];
-  return (four[0] + four[2]) + (four[1] + four[3]);
-}
-
-// The value that would be at `rank` if the 16 were sorted. Counting has no branch to mispredict.
-FACET_HD inline float RankOf16(const float (&values)[16], int rank) {
-  int below[16] = {};
-  for (const float other : values) {
-    FACET_SIMD()
-    for (int i = 0; i < 16; ++i) below[i] += other < values[i];
-  }
-  float found = -kHuge;
-  for (int i = 0; i < 16; ++i) found = Max(found, below[i] <= rank ? values[i] : -kHuge);
-  return found;
-}
-
 // The first index of rising `values` that holds `value` or more.
 template <class T>
 FACET_KERNEL Index LowerBound(Span<T> values, T value) {
@@ -118,14 +96,14 @@ Span<Sum> SumGroups(Executor& executor, Groups groups, Add add) {
   const ScratchScope scope(executor);
   // A group sums its own members up to its first multiple of kRun, and each later run has a place here.
   const auto runs = executor.Scratch<Sum>(CeilDiv(groups.members.size(), kRun));
-  executor.ForEachHeavy(runs.size(), [=] FACET_KERNEL(Index run) {
+  executor.ForEachWide(runs.size(), [=] FACET_KERNEL(Index run) {
     const Index g = LowerBound(groups.begin, run * kRun + 1) - 1;
     if (g == groups.count()) return;
     Sum sum{};
     for (Index i = run * kRun; i < Min((run + 1) * kRun, groups.begin[g + 1]); ++i) add(sum, g, groups.members[i]);
     runs[run] = sum;
   });
-  executor.ForEachHeavy(groups.count(), [=] FACET_KERNEL(Index g) {
+  executor.ForEachWide(groups.count(), [=] FACET_KERNEL(Index g) {
     const Index end = groups.begin[g + 1];
     Sum sum{};
     Index i = groups.begin[g];

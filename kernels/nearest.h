@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "kernels/box_tree.h"
+#include "kernels/sixteen.h"
 
 namespace facet::FACET_BACKEND {
 
@@ -26,7 +27,7 @@ class Nearest {
     tree.WalkFrom(first / BoxTree::kLeafSize, [&](int level, Index node) {
       if (leaves_left == 0 || !Reaches(tree.BoxOf(level, node))) return false;
       if (level > 0) return true;
-      for (Index i = tree.FirstPoint(0, node); i < tree.FirstPoint(0, node + 1); ++i) Offer(i, tree.points[i]);
+      Offer(tree.points, tree.FirstPoint(0, node), tree.FirstPoint(0, node + 1));
       --leaves_left;
       return false;
     });
@@ -55,18 +56,33 @@ class Nearest {
     return any;
   }
 
-  FACET_KERNEL void Offer(Index i, Vec3f point) {
-    float distance[kLanes];
-    int any = 0;
-    FACET_SIMD(reduction(| : any))
-    for (int lane = 0; lane < kLanes; ++lane) {
-      distance[lane] = Square(x_[lane] - point.x) + Square(y_[lane] - point.y) + Square(z_[lane] - point.z);
-      any |= distance[lane] <= worst_[lane];
+  // One test for the whole leaf says which of its points any lane wants.
+  FACET_KERNEL void Offer(Span<Vec3f> points, Index first, Index end) {
+    float distances[BoxTree::kLeafSize][kLanes];
+    Index wanted_by[kLanes] = {};
+    for (Index i = 0; i < end - first; ++i) {
+      const Vec3f point = points[first + i];
+      FACET_SIMD()
+      for (int lane = 0; lane < kLanes; ++lane) {
+        distances[i][lane] = Square(x_[lane] - point.x) + Square(y_[lane] - point.y) + Square(z_[lane] - point.z);
+        wanted_by[lane] |= (1u << i) & -static_cast<Index>(distances[i][lane] <= worst_[lane]);
+      }
     }
-    if (!any) return;
+    Index wanted = 0;
+    FACET_ROLLED
+    for (const Index lane : wanted_by) wanted |= lane;
+    for (; wanted != 0; wanted &= wanted - 1)
+      Insert(first + std::countr_zero(wanted), distances[std::countr_zero(wanted)]);
+  }
+
+  FACET_KERNEL void Insert(Index i, const float (&distance)[kLanes]) {
+    Entry entries[kLanes];
+    FACET_ROLLED
+    for (int lane = 0; lane < kLanes; ++lane)
+      entries[lane] = Pack(Max(distance[lane], ZeroUnless(self_[lane] == i, 3.1e38f)), i);
     FACET_SIMD()
     for (int lane = 0; lane < kLanes; ++lane) {
-      const Entry entry = Pack(self_[lane] == i ? 3.1e38f : distance[lane], i);
+      const Entry entry = entries[lane];
       FACET_UNROLL
       for (int rank = kNearest - 1; rank > 0; --rank) {
         best_[rank][lane] = Min(best_[rank][lane], Max(best_[rank - 1][lane], entry));
@@ -82,7 +98,7 @@ class Nearest {
 };
 
 struct alignas(16) Neighbours {
-  Index of[kNearest];  // Nearest first, then kNone.
+  Index of[kNearest];  // Nearest first; where there are too few, the point itself.
 };
 
 // For every point of the tree, its `count` nearest others.

@@ -7,6 +7,7 @@
 //   FACET_HD      marks maths that both host and kernels call.
 //   FACET_KERNEL  marks lambdas and functions that touch the executor's memory.
 //   FACET_SIMD    precedes a loop whose passes are independent; it takes OpenMP clauses.
+//   FACET_ROLLED  precedes a short loop that a CPU should vectorise, which unrolling it first would prevent.
 #define FACET_PRAGMA(text) _Pragma(#text)
 #ifdef __CUDACC__
 #define FACET_BACKEND gpu
@@ -14,12 +15,14 @@
 #define FACET_KERNEL __device__
 #define FACET_SIMD(...)
 #define FACET_UNROLL FACET_PRAGMA(unroll)
+#define FACET_ROLLED FACET_UNROLL
 #else
 #define FACET_BACKEND cpu
 #define FACET_HD
 #define FACET_KERNEL
 #define FACET_SIMD(...) FACET_PRAGMA(omp simd __VA_ARGS__)
 #define FACET_UNROLL FACET_PRAGMA(GCC unroll 16)
+#define FACET_ROLLED FACET_PRAGMA(GCC unroll 1)
 #endif
 
 namespace facet {

@@ -13,7 +13,9 @@ inline constexpr double kPi = 3.14159265358979323846;
 
 // e^x for x <= 0, within 1e-6 + 1e-7 |x| of it, relatively.
 FACET_HD inline float Exp(float x) {
-  const float twos = (x > -80.f ? x : -80.f) * 1.44269504f;
+  // The bits of negative floats rise with their size, and an integer minimum vectorises.
+  const float twos =
+      -std::bit_cast<float>(Min(std::bit_cast<int>(x) & 0x7fffffff, std::bit_cast<int>(80.f))) * 1.44269504f;
   const int whole = static_cast<int>(twos - 0.5f);
   const float r = (twos - static_cast<float>(whole)) * 0.69314718f;
   const float series = 1 + r * (1 + r * (0.5f + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));

@@ -61,13 +61,11 @@ BetaGraph JoinPoints(Executor& executor, const Cloud& cloud, float beta) {
 BetaGraph JoinCells(Executor& executor, const Samples& samples, const Graph& graph) {
   const BetaGraph cells{NewUnionFind(executor, samples.size()), samples.first_point,
                         executor.Scratch<float>(samples.size()), executor.Scratch<Index>(samples.size())};
-  executor.ForEachHeavy(samples.size(), [=] FACET_KERNEL(Index s) {
+  executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
+    JoinNeighbours(graph, s, graph.joined[s], cells.components);
     Index degree = samples.PointsIn(s) - 1;
-    Index root = s;
-    graph.ForEach(s, graph.joined[s], [&](Index other) {
-      if (AtomicLoad(cells.components.parent[other]) != root) root = cells.components.Join(root, other);
-      degree += samples.PointsIn(other);
-    });
+    for (int k = 0; k < kNearest; ++k)
+      degree += (graph.joined[s] >> k & 1) * samples.PointsIn(graph.neighbours[s].of[k]);
     cells.beta[s] = samples.lengths[s].beta;
     cells.degree[s] = Min<Index>(degree, kNearest);
   });

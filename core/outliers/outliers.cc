@@ -50,12 +50,8 @@ void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& gr
 }
 
 void UnlinkOutliers(Executor& executor, const Graph& graph, Span<std::int32_t> verdicts) {
-  executor.ForEach(verdicts.size(), [=] FACET_KERNEL(Index s) {
-    Index linked = verdicts[s] == kOutlier ? 0 : graph.linked[s];
-    for (int k = 0; k < kNearest; ++k) {
-      if ((linked >> k & 1) && verdicts[graph.neighbours[s].of[k]] == kOutlier) linked &= ~(1u << k);
-    }
-    graph.linked[s] = linked;
+  executor.ForEachWide(verdicts.size(), [=] FACET_KERNEL(Index s) {
+    graph.linked[s] &= verdicts[s] == kOutlier ? 0 : Around(graph, s, verdicts).Equal(kNoRegion);
   });
 }
 

@@ -4,23 +4,16 @@
 
 namespace facet::FACET_BACKEND {
 
-// Calls visit(region, votes) once for each region that a sample or one of the neighbours in `mask` is in, the sample's
+// Calls visit(facet, votes) once for each facet that a sample or one of the neighbours in `mask` is in, the sample's
 // own first; `votes` is how many of those neighbours are in it.
 template <class Visit>
-FACET_KERNEL void ForEachRegionNear(const Graph& graph, Span<Index> region_of, Index s, Index mask, Visit visit) {
-  Index regions[kNearest];
-  Index left = 0;
-  for (int k = 0; k < kNearest; ++k) {
-    regions[k] = mask >> k & 1 ? region_of[graph.neighbours[s].of[k]] : kNone;
-    left |= Index{regions[k] != kNone} << k;
-  }
-  for (Index region = region_of[s]; region != kNone || left != 0; region = kNone) {
-    if (region == kNone) region = regions[std::countr_zero(left)];
-    Index same = 0;
-    for (int k = 0; k < kNearest; ++k) same |= Index{regions[k] == region} << k;
-    left &= ~same;
-    visit(region, std::popcount(same));
-  }
+FACET_KERNEL void ForEachFacetNear(const Graph& graph, Span<Index> facet_of, Index s, Index mask, Visit visit) {
+  const Around facets(graph, s, facet_of);
+  const Index own = facets.Equal(facet_of[s]) & mask;
+  if (facet_of[s] != kNone) visit(facet_of[s], std::popcount(own));
+  facets.ForEachValue(mask & ~own, [&](Index facet, Index same) {
+    if (facet != kNone) visit(facet, std::popcount(same));
+  });
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -26,7 +26,7 @@ class Rivals {
     const Samples& samples = scene.samples;
     const Vec3f position = samples.positions[s];
     const float points = samples.PointsIn(s);
-    ForEachRegionNear(scene.graph, facet_of, s, mask, [&](Index facet, int votes) {
+    ForEachFacetNear(scene.graph, facet_of, s, mask, [&](Index facet, int votes) {
       const Plane& plane = planes[facet];
       // No point is further from the cell's mean than this.
       const float spread = std::sqrt(Max(samples.covariances[s].Along(plane.normal), 0.f) * points);
@@ -95,9 +95,7 @@ Span<std::int32_t> LabelPoints(Executor& executor, const Cloud& cloud, const Sce
   const auto labels = executor.Allocate<std::int32_t>(cloud.size());
   executor.ForEachWide(verdicts.size(), [=] FACET_KERNEL(Index s) {
     const bool outlier = verdicts[s] == kOutlier;
-    Index mask = scene.graph.linked[s];
-    for (int k = 0; outlier && rescue && k < kNearest; ++k)
-      mask |= Index{scene.graph.neighbours[s].of[k] != kNone} << k;
+    const Index mask = outlier && rescue ? 0xffff : scene.graph.linked[s];
     const Rivals rivals(scene, facets.of, planes, s, mask);
     for (Index i = scene.samples.first_point[s]; i < scene.samples.first_point[s + 1]; ++i) {
       const Index facet = rivals.Likeliest(cloud.points[i], outlier ? kRescueLimit : kPointLimit);

@@ -68,16 +68,18 @@ Partition SplitIntoPatches(Executor& executor, const Scene& scene, Span<Tensor> 
   const auto planes = executor.Upload(host_planes);
   const auto directions = executor.Upload(MainDirections(host_planes, kMainDirections));
 
-  constexpr float kInCore = kHuge;
+  const auto cores = executor.Scratch<Index>(samples.size());
   const auto core_cosine = static_cast<float>(CosDegrees(kCoreDegrees));
   const auto supports = executor.Scratch<float>(samples.size());
   executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
     supports[s] = 0;
+    cores[s] = kNone;
     if (clusters.of[s] == kNone) return;
     const Plane& plane = planes[clusters.of[s]];
     if (std::abs(Dot(plane.normal, tensors[s].normal)) >= core_cosine &&
         MeanSquareDistance(samples, s, plane) <= Square(kCoreDistance * samples.lengths[s].noise)) {
-      supports[s] = kInCore;
+      supports[s] = kHuge;
+      cores[s] = clusters.of[s];
       return;
     }
     const Neighbourhood around(scene, s);
@@ -94,19 +96,17 @@ Partition SplitIntoPatches(Executor& executor, const Scene& scene, Span<Tensor> 
 
   const UnionFind sets = NewUnionFind(executor, samples.size());
   const auto patch_cosine = static_cast<float>(CosDegrees(kPatchDegrees));
-  executor.ForEachHeavy(samples.size(), [=] FACET_KERNEL(Index s) {
+  executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
     if (clusters.of[s] == kNone) return;
-    if (supports[s] == kInCore) {
-      const Index mask = scene.graph.linked[s] & (IsLine(samples, s) ? 0xffff : scene.graph.close[s]);
-      Index root = s;
-      scene.graph.ForEach(s, mask, [&](Index other) {
-        if (AtomicLoad(sets.parent[other]) != root && supports[other] == kInCore &&
-            clusters.of[other] == clusters.of[s] &&
-            ((scene.graph.close[s] & scene.graph.linked[s]) == mask || IsLine(samples, other))) {
-          root = sets.Join(root, other);
+    if (cores[s] != kNone) {
+      const Index same = scene.graph.linked[s] & Around(scene.graph, s, cores).Equal(cores[s]);
+      Index mask = same & scene.graph.close[s];
+      if (mask != same && IsLine(samples, s)) {
+        for (Index far = same & ~mask; far != 0; far &= far - 1) {
+          if (IsLine(samples, scene.graph.neighbours[s].of[std::countr_zero(far)])) mask |= far & -far;
         }
-      });
-      return;
+      }
+      return JoinNeighbours(scene.graph, s, mask, sets);
     }
     const float limit = Square(kPatchDistance * samples.lengths[s].noise);
     Index best = s;

@@ -24,7 +24,7 @@ void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& h
     executor.ForEachWide(from.size(), [=] FACET_KERNEL(Index s) {
       float least = kHuge;
       Index best = kNone;
-      ForEachRegionNear(scene.graph, from, s, scene.graph.linked[s], [&](Index facet, int votes) {
+      ForEachFacetNear(scene.graph, from, s, scene.graph.linked[s], [&](Index facet, int votes) {
         const Plane& plane = planes[facet];
         const float off = MeanSquareDistance(scene.samples, s, plane);
         if (off > Square(kRelabelLimit * plane.Tolerance())) return;
@@ -47,7 +47,7 @@ void DropRedundant(Executor& executor, const Scene& scene, const std::vector<Pla
     const Index own = facets.of[s];
     if (own == kNone) return;
     bool explained = false;
-    ForEachRegionNear(scene.graph, facets.of, s, scene.graph.linked[s], [&](Index facet, int) {
+    ForEachFacetNear(scene.graph, facets.of, s, scene.graph.linked[s], [&](Index facet, int) {
       const Plane& plane = planes[facet];
       explained |= plane.points > planes[own].points &&
                    MeanSquareDistance(scene.samples, s, plane) < Square(kExplainedLimit * plane.thickness);

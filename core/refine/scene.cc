@@ -18,11 +18,13 @@ std::vector<Part> SumParts(Executor& executor, const Scene& scene, Partition par
 }
 
 std::vector<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Partition partition) {
-  return FindContacts<Seam>(executor, scene.graph, partition, [=] FACET_KERNEL(Seam & seam, Index s, int k) {
-    const Span<Vec3f> positions = scene.samples.positions;
-    const double points = static_cast<float>(scene.samples.PointsIn(s)) / std::popcount(scene.graph.linked[s]);
-    const Vec3f from = positions[s], to = positions[scene.graph.neighbours[s].of[k]];
-    seam += {points, scene.graph.close[s] >> k & 1 ? points : 0, Norm(to - from) * points,
+  return FindContacts<Seam>(executor, scene.graph, partition, [=] FACET_KERNEL(Seam & seam, Index s, Index links) {
+    const Graph& graph = scene.graph;
+    const float per_link = static_cast<float>(scene.samples.PointsIn(s)) / std::popcount(graph.linked[s]);
+    const double points = per_link * std::popcount(links);
+    const Vec3f from = scene.samples.positions[s];
+    const Vec3f to = scene.samples.positions[graph.neighbours[s].of[std::countr_zero(links)]];
+    seam += {points, per_link * std::popcount(links & graph.close[s]), Norm(to - from) * points,
              (from + to).As<double>() * (points / 2)};
   });
 }
