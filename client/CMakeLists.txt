@@ -1,4 +1,4 @@
 add_subdirectory(lib)
 add_subdirectory(formats)
 add_subdirectory(viewer)
-add_subdirectory(cli EXCLUDE_FROM_ALL)
+add_subdirectory(cli)

@@ -45,6 +45,23 @@ Bounds BoundsOf(std::span<const std::array<T, 3>> points) {
   return bounds;
 }
 
+// The median of a few hundred points, which strays do not move.
+std::array<double, 3> MiddleOf(DoublePoints points) {
+  std::vector<std::array<double, 3>> sample;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (!IsValid(points[i])) continue;
+    sample.push_back(points[i]);
+    i += points.size() / 512;
+  }
+  std::array<double, 3> middle = {};
+  for (int axis = 0; axis < 3 && !sample.empty(); ++axis) {
+    const auto median = sample.begin() + sample.size() / 2;
+    std::ranges::nth_element(sample, median, {}, [axis](const auto& p) { return p[axis]; });
+    middle[axis] = std::round((*median)[axis]);
+  }
+  return middle;
+}
+
 template <typename T>
 Request ViewAs(std::span<const std::array<T, 3>> points, v1::PointLayout::Scalar scalar) {
   Request request;
@@ -92,7 +109,7 @@ Request View(FloatPoints points) { return ViewAs(points, v1::PointLayout::FLOAT3
 Request View(DoublePoints points) { return ViewAs(points, v1::PointLayout::FLOAT64); }
 
 Request Recentre(DoublePoints points) {
-  return Pack(points, BoundsOf(points).centre, v1::PointLayout::FLOAT32, std::numeric_limits<float>::quiet_NaN(),
+  return Pack(points, MiddleOf(points), v1::PointLayout::FLOAT32, std::numeric_limits<float>::quiet_NaN(),
               [](double distance) { return static_cast<float>(distance); });
 }
 
