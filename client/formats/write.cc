@@ -1,6 +1,7 @@
 #include "client/formats/write.h"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 #include <sstream>
 
@@ -10,6 +11,8 @@
 
 namespace facet::formats {
 namespace {
+
+constexpr std::size_t kBlockBytes = 1 << 18;
 
 template <class T>
 Field View(std::span<const T> values) {
@@ -98,7 +101,7 @@ std::string PlyHeader(const Cloud& cloud) {
   return header.str();
 }
 
-std::string PcdHeader(const Cloud& cloud) {
+std::string PcdHeader(const Cloud& cloud, bool ascii) {
   std::ostringstream header;
   header.precision(15);
   const auto line = [&](const char* keyword, auto value) {
@@ -112,8 +115,59 @@ std::string PcdHeader(const Cloud& cloud) {
   line("COUNT", [](const Field& field) { return field.count; });
   header << "\nWIDTH " << cloud.points / cloud.height << "\nHEIGHT " << cloud.height << "\nVIEWPOINT";
   for (const double value : cloud.pose) header << ' ' << value;
-  header << "\nPOINTS " << cloud.points << "\nDATA binary\n";
+  header << "\nPOINTS " << cloud.points << (ascii ? "\nDATA ascii\n" : "\nDATA binary\n");
   return header.str();
+}
+
+void WriteBinary(const Cloud& cloud, OutputFile& file) {
+  const std::size_t record = RecordSize(cloud.fields);
+  const std::size_t block_points = kBlockBytes / record + 1;
+  std::string block(block_points * record, '\0');
+  for (std::size_t begin = 0; begin < cloud.points; begin += block_points) {
+    const std::size_t end = std::min(cloud.points, begin + block_points);
+    Interleave(cloud.fields, begin, end, block.data());
+    file.Write({block.data(), (end - begin) * record});
+  }
+}
+
+// Each number in the fewest digits that read back exactly.
+void WriteAscii(const Cloud& cloud, OutputFile& file) {
+  std::string block;
+  for (std::size_t point = 0; point < cloud.points; ++point) {
+    for (const Field& field : cloud.fields) {
+      WithType(field.type, [&](auto zero) {
+        for (std::size_t offset = 0; offset < field.size(); offset += sizeof(zero)) {
+          std::array<char, 32> text;
+          block.append(text.data(),
+                       std::to_chars(text.begin(), text.end(), Load<decltype(zero)>(field.At(point) + offset)).ptr) +=
+              ' ';
+        }
+      });
+    }
+    block.back() = '\n';
+    if (block.size() < kBlockBytes) continue;
+    file.Write(block);
+    block.clear();
+  }
+  file.Write(block);
+}
+
+void WritePcd(Cloud& cloud, OutputFile& file) {
+  // Open3D reads binary float64 coordinates as zeros, and text ones in full.
+  const bool ascii = cloud.fields[0].type == Scalar::kFloat64;
+  for (Field& field : cloud.fields) {
+    const bool colour = field.name.ends_with("rgb") || field.name.ends_with("rgba");
+    if (ascii && colour && field.type == Scalar::kFloat32) field.type = Scalar::kUint32;  // As a float it may be NaN.
+  }
+  file.Write(PcdHeader(cloud, ascii));
+  ascii ? WriteAscii(cloud, file) : WriteBinary(cloud, file);
+}
+
+void WritePly(const Cloud& cloud, OutputFile& file) {
+  file.Write(PlyHeader(cloud));
+  WriteBinary(cloud, file);
+  file.Write(cloud.mesh.data);
+  if (cloud.Viewpoint()) file.Write({reinterpret_cast<const char*>(cloud.pose.data()), 3 * sizeof(double)});
 }
 
 }  // namespace
@@ -131,7 +185,7 @@ absl::Status WriteCloud(const std::filesystem::path& path, Cloud cloud, const Po
     if (size != 0 && size != cloud.points) return absl::InternalError("the results are not one a point");
   }
   const bool ply = Lower(path.extension().string()) == ".ply";
-  NarrowPositions(cloud);  // PCL's point types and Open3D's PCD reader take float32 only.
+  NarrowPositions(cloud);  // PCL's point types take float32 only.
   std::vector<Field> added = ResultFields(results, cloud.points, ply);
   if (ply) {
     cloud.fields = AsPlyProperties(cloud.fields);
@@ -140,17 +194,7 @@ absl::Status WriteCloud(const std::filesystem::path& path, Cloud cloud, const Po
   Append(added, !results.labels.empty(), cloud.fields);
 
   OutputFile file(path);
-  file.Write(ply ? PlyHeader(cloud) : PcdHeader(cloud));
-  const std::size_t record = RecordSize(cloud.fields);
-  const std::size_t block_points = (1 << 18) / record + 1;
-  std::string block(block_points * record, '\0');
-  for (std::size_t begin = 0; begin < cloud.points; begin += block_points) {
-    const std::size_t end = std::min(cloud.points, begin + block_points);
-    Interleave(cloud.fields, begin, end, block.data());
-    file.Write({block.data(), (end - begin) * record});
-  }
-  if (ply) file.Write(cloud.mesh.data);
-  if (ply && cloud.Viewpoint()) file.Write({reinterpret_cast<const char*>(cloud.pose.data()), 3 * sizeof(double)});
+  ply ? WritePly(cloud, file) : WritePcd(cloud, file);
   return file.Commit();
 }
 

@@ -22,7 +22,7 @@ struct PointResults {
 // Fails unless the name ends in .ply or .pcd.
 absl::Status CheckCloudName(const std::filesystem::path& path);
 
-// Writes binary PLY or PCD: the cloud's own fields, then the results and a colour for each label. A field of the
+// Writes PLY or PCD: the cloud's own fields, then the results and a colour for each label. A field of the
 // cloud that one of those would replace is kept with "input_" before its name.
 absl::Status WriteCloud(const std::filesystem::path& path, Cloud cloud, const PointResults& results = {});
 

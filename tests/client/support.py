@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -41,12 +42,13 @@ def write_pcd(path, points, viewpoint="0 0 0"):
 
 
 def read_pcd(path):
-    """A binary PCD file as a height-by-width structured array."""
-    head, body = Path(path).read_bytes().split(b"DATA binary\n", 1)
+    """A PCD file as a height-by-width structured array."""
+    head, encoding, body = re.split(rb"DATA (\w+)\n", Path(path).read_bytes(), maxsplit=1)
     header = {words[0]: words[1:] for words in map(str.split, head.decode().splitlines())}
     fields = zip(header["FIELDS"], header["TYPE"], header["SIZE"], map(int, header["COUNT"]), strict=True)
     dtype = [(name, f"<{kind.lower()}{size}", (count,) if count > 1 else ()) for name, kind, size, count in fields]
-    return np.frombuffer(body, dtype).reshape(int(header["HEIGHT"][0]), int(header["WIDTH"][0]))
+    points = np.loadtxt(body.splitlines(), dtype) if encoding == b"ascii" else np.frombuffer(body, dtype)
+    return points.reshape(int(header["HEIGHT"][0]), int(header["WIDTH"][0]))
 
 
 def read_json(path):
