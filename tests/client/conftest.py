@@ -15,9 +15,16 @@ _package = tempfile.TemporaryDirectory(prefix="facet-wheel-")
 
 def pytest_configure():
     site = Path(_package.name)
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", site], cwd=ROOT, check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", site],
+        cwd=ROOT,
+        check=True,
+        capture_output=True,
+    )
     zipfile.ZipFile(next(site.glob("*.whl"))).extractall(site)
-    (site / "facet-bag").write_text(f"#!{sys.executable}\nfrom facet.bag_command import main\nraise SystemExit(main())\n")
+    (site / "facet-bag").write_text(
+        f"#!{sys.executable}\nfrom facet.bag_command import main\nraise SystemExit(main())\n"
+    )
     (site / "facet-bag").chmod(0o755)
     sys.path.insert(0, str(site))
     for name in [name for name in os.environ if name.startswith("FACET_") and name != "FACET_TEST_DATA"]:

@@ -93,7 +93,9 @@ def cloud_message(store, points, seconds):
     fields = [types["sensor_msgs/msg/PointField"](*field, 1) for field in layout]
     sequence = [0] if "seq" in types["std_msgs/msg/Header"].__annotations__ else []
     header = types["std_msgs/msg/Header"](*sequence, types["builtin_interfaces/msg/Time"](seconds, 25), "lidar")
-    return types["sensor_msgs/msg/PointCloud2"](header, 1, len(xyz), fields, False, 13, records.nbytes, records.view(np.uint8), False)
+    return types["sensor_msgs/msg/PointCloud2"](
+        header, 1, len(xyz), fields, False, 13, records.nbytes, records.view(np.uint8), False
+    )
 
 
 class Server:

@@ -50,7 +50,23 @@ def test_every_output_through_a_private_server(scan):
 
 
 def test_every_option_has_a_flag_and_is_echoed(facet, scan):
-    values = dict(unit="cm", outliers="object", beta=0.002, min_log_trees=7, sample_spacing=0.0006, scale=0.001, neighbours=9, words=5, distance="by_angle", merge_threshold=33, min_region_points=11, refine="off", noise=0.00003, psi=0.25, seed=4)
+    values = dict(
+        unit="cm",
+        outliers="object",
+        beta=0.002,
+        min_log_trees=7,
+        sample_spacing=0.0006,
+        scale=0.001,
+        neighbours=9,
+        words=5,
+        distance="by_angle",
+        merge_threshold=33,
+        min_region_points=11,
+        refine="off",
+        noise=0.00003,
+        psi=0.25,
+        seed=4,
+    )
     assert {*values, "navigation"} == set(protocol.message_class("Options").DESCRIPTOR.fields_by_name)
     flags = [word for name, value in values.items() for word in ("--" + name.replace("_", "-"), value)]
     facet("segment", scan, *flags, "--viewpoint", "-0.5,0,1", "--up", "-2,0,0", "--json", "r.json")
@@ -87,7 +103,10 @@ def test_las_keeps_its_millimetres_and_fields(facet, suffix, version, point_form
     for seed, name in enumerate(sorted(names)):
         las[name] = np.random.default_rng(seed).integers(0, 8, len(las.x))
     las.write(f"in.{suffix}")
-    if suffix == "laz" and "add-laszip" in subprocess.run(["facet", "segment", "in.laz"], capture_output=True, text=True).stderr:
+    if (
+        suffix == "laz"
+        and "add-laszip" in subprocess.run(["facet", "segment", "in.laz"], capture_output=True, text=True).stderr
+    ):
         pytest.skip("this build has no LASzip")
 
     assert "3 regions" in facet("segment", f"in.{suffix}", "-o", "out.pcd").stdout
@@ -110,13 +129,19 @@ def test_a_bad_file_does_not_stop_a_folder(facet):
         assert "in/2.pcd: truncated at byte 5000" in done.stderr and "1 of 7 files failed" in done.stderr
         assert "\r" not in done.stderr
     for stem, skipped in {"0.pcd": 0, "0.xyz": 1000, "1": 100, "3": 300, "4": 400, "5": 500}.items():
-        assert len(np.loadtxt(f"in/{stem}.labels.txt")) == read_json(f"in/{stem}.json")["points"]["total"] == 7803 - skipped
+        assert (
+            len(np.loadtxt(f"in/{stem}.labels.txt"))
+            == read_json(f"in/{stem}.json")["points"]["total"]
+            == 7803 - skipped
+        )
     assert len(os.listdir("in")) == 7 + 6 * 3
 
 
 def test_a_terminal_gets_a_progress_bar(server, scan):
     terminal, screen = pty.openpty()
-    subprocess.run(["facet", "segment", scan, scan, "--server", server.address], stderr=screen, stdout=screen, check=True)
+    subprocess.run(
+        ["facet", "segment", scan, scan, "--server", server.address], stderr=screen, stdout=screen, check=True
+    )
     os.close(screen)
     shown = b""
     with contextlib.suppress(OSError):

@@ -18,7 +18,9 @@ import pytest
 from support import BUILD, ROOT, read_pcd, run, write_recording
 
 BLOCK = re.compile(r"^<!-- run -->\n```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-PAGES = [page for page in (*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))) if "\n<!-- run -->" in page.read_text()]
+PAGES = [
+    page for page in (*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))) if "\n<!-- run -->" in page.read_text()
+]
 
 
 @pytest.fixture

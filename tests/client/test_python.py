@@ -154,7 +154,9 @@ def test_a_frame_that_ends_every_call_is_sent_three_times_and_spares_the_next():
 
     handlers = {
         "GetStatus": grpc.unary_unary_rpc_method_handler(lambda *_: b""),
-        "SegmentStream": grpc.stream_stream_rpc_method_handler(stream_frames, protocol.StreamRequest.FromString, protocol.StreamResponse.SerializeToString),
+        "SegmentStream": grpc.stream_stream_rpc_method_handler(
+            stream_frames, protocol.StreamRequest.FromString, protocol.StreamResponse.SerializeToString
+        ),
     }
     mock = grpc.server(ThreadPoolExecutor(4), [grpc.method_handlers_generic_handler("facet.v1.Facet", handlers)])
     port = mock.add_insecure_port("127.0.0.1:0")
@@ -196,7 +198,18 @@ def test_a_private_server_ends_with_its_client():
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
 def test_pip_installs_from_a_git_url(monkeypatch):
-    run(sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--target", "site", f"git+file://{ROOT}")
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+        "--target",
+        "site",
+        f"git+file://{ROOT}",
+    )
     monkeypatch.setenv("PYTHONPATH", "site")
     np.save("points.npy", corner())
     program = "import facet, numpy; print(facet.__file__, facet.Client().segment(numpy.load('points.npy')))"

@@ -38,7 +38,13 @@ def browser():
     if not driver or subprocess.run([driver, "--version"], capture_output=True).returncode != 0:
         pytest.skip("Chromium and chromedriver are not installed")
     options = webdriver.ChromeOptions()
-    for flag in ("headless", "no-sandbox", "disable-dev-shm-usage", "enable-unsafe-swiftshader", "window-size=1100,800"):
+    for flag in (
+        "headless",
+        "no-sandbox",
+        "disable-dev-shm-usage",
+        "enable-unsafe-swiftshader",
+        "window-size=1100,800",
+    ):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")  # Offline.
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
@@ -89,7 +95,11 @@ def test_colours_and_toggles(browser):
     assert page.pixels(ANY, "overlay") > 300
 
     pictures = set()
-    facing_up, green, stick_blue = [(115, 140), (115, 140), (250, 255)], [(55, 90), (130, 185), (80, 122)], [(70, 130), (140, 180), (190, 235)]
+    facing_up, green, stick_blue = (
+        [(115, 140), (115, 140), (250, 255)],
+        [(55, 90), (130, 185), (80, 122)],
+        [(70, 130), (140, 180), (190, 235)],
+    )
     for mode, colour in dict(region=BRIGHT, kind=green, word=BRIGHT, normal=facing_up, saliency=stick_blue).items():
         Select(page["colour"]).select_by_value(mode)
         assert page.pixels(colour) > 5000, mode
