@@ -111,7 +111,7 @@ def test_orbit_and_click_at_survey_coordinates(browser):
     shift = np.array([536384, 6582454, 55])
     np.savetxt("scan.xyz", corner()[:-2] + shift, "%.3f")
     page = Page(browser, "scan.xyz", "--viewpoint", "536384,6582454,55")
-    floor, wall = (shift + [[0, 0, -1], [2, 0, 0.5]]).tolist()
+    floor, wall = np.add(shift, [[0, 0, -1], [2, 0, 0.5]]).tolist()
     before = page.place(wall)
     ActionChains(browser, 0).drag_and_drop_by_offset(page["cloud"], 40, 10).perform()
     assert page.place(wall) != before and not page["selection"].is_displayed()
