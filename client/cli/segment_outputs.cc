@@ -63,7 +63,8 @@ std::vector<std::string> CloudsIn(const std::string& folder) {
 // Each input's name without its extension or, where that is shared, with it, and then with its folders too.
 std::vector<std::string> OutputStems(const std::vector<std::string>& inputs) {
   std::vector<std::string> stems;
-  for (const fs::path input : inputs) stems.push_back(input.stem());
+  stems.reserve(inputs.size());
+  for (const std::string& input : inputs) stems.push_back(fs::path(input).stem());
   for (const bool with_folders : {false, true}) {
     std::map<std::string, int> uses;
     for (const std::string& stem : stems) ++uses[stem];
