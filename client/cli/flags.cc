@@ -1,4 +1,5 @@
 #include "client/cli/commands.h"
+#include "client/cli/navigation_flags.h"
 
 namespace facet::cli {
 namespace {
@@ -46,6 +47,7 @@ void AddFrameFlags(Command& command, FrameFlags& frame) {
   command.Choice({"--unit", "m|cm|mm", "The unit of the cloud's coordinates (default m)"},
                  [=](int v) { options->set_unit(static_cast<v1::Options::Unit>(v)); });
   AddPaperFlags(command, options);
+  AddNavigationFlags(command, options);
 
   command.Group("Slow links");
   command.Switch({"--quantise", "", "Send 6 bytes a point, and imply --compact"}, frame.quantise);

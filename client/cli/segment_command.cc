@@ -3,6 +3,7 @@
 #include <future>
 
 #include "absl/strings/str_format.h"
+#include "client/cli/navigation_flags.h"
 #include "client/cli/segment_outputs.h"
 #include "client/cli/summary.h"
 
@@ -90,7 +91,7 @@ class Batch {
                             client::QuantisationError(sent.request),
                             v1::Options::Unit_Name(result.parameters().unit()));
     }
-    if (jobs_.size() == 1) text += Details(result);
+    if (jobs_.size() == 1) text += Details(result) + MapSummary(result);
     if (flags_.frame.header.outputs().components()) text += ComponentTable(result);
     for (const Output& output : outputs) {
       if (jobs_.size() == 1 && output.path != "-") text += "  wrote " + Printable(output.path) + '\n';

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "client/cli/graph_export.h"
 #include "client/formats/read.h"
 #include "client/formats/write.h"
 #include "client/viewer/page.h"
@@ -127,6 +128,16 @@ const std::vector<OutputKind>& OutputKinds() {
        [](Path path, const Segmented& done) {
          Must(formats::WriteVectors(path, done.reply.saliencies), kCannotWrite);
        }},
+      {"graphml",
+       ".graphml",
+       {"--graphml", "F.graphml", "The region graph, for networkx"},
+       AskNothing,
+       [](Path path, const Segmented& done) { WriteOutput(path, ToGraphMl(done.reply.result)); }},
+      {"dot",
+       ".dot",
+       {"--dot", "F.dot", "The region graph, for Graphviz"},
+       AskNothing,
+       [](Path path, const Segmented& done) { WriteOutput(path, ToDot(done.reply.result)); }},
   };
   return kinds;
 }

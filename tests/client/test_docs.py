@@ -28,7 +28,7 @@ def samples():
     os.symlink(BUILD, "build")
     os.mkdir("scans")
     for seed, path in enumerate(["scan.pcd", "scans/1.pcd", "scans/2.pcd", "scans/3.pcd"]):
-        run("facet", "simulate", "--seed", seed + 1, "-o", path)
+        run("facet", "simulate", "--seed", seed + 1, path)
     cloud = read_pcd("scan.pcd").ravel()
     write_recording("drive.mcap", [np.column_stack([cloud[axis] for axis in "xyz"])] * 2)
 

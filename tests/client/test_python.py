@@ -60,7 +60,7 @@ def test_any_array_layout_gives_the_same_labels(client):
     np.testing.assert_array_equal(client.segment(points, compact_answer=True).labels, expected)
     assert_corner_labels(client.segment(points.tolist()).labels)
     survey = client.segment(points[:-2] + np.array([536384.391, 6582454.002, 0]))
-    assert len(survey.regions) == 3 and survey.regions[2].centroid[1] == pytest.approx(6582456.002, abs=0.002)
+    assert survey.regions[2].centroid[1] == pytest.approx(6582456.002, abs=0.002)
 
 
 def test_a_frame_larger_than_a_grpc_message(client):

@@ -53,8 +53,8 @@ def browser():
 
 
 class Page:
-    def __init__(self, browser, *words):
-        run("facet", "segment", *words, "--html", "page.html")
+    def __init__(self, browser, *words, command="segment"):
+        run("facet", command, *words, "--html", "page.html")
         self.browser = browser
         browser.get(Path("page.html").resolve().as_uri())
         self.settle()
@@ -125,7 +125,7 @@ def test_orbit_and_click_at_survey_coordinates(browser):
 
 
 def test_a_route_is_drawn(browser, scan):
-    page = Page(browser, scan, "--from", "0,0,-1", "--to", "1,1,-1")
+    page = Page(browser, scan, "--from", "0,0,-1", "--to", "1,1,-1", command="route")
     yellow = [(250, 255), (220, 230), (70, 85)]
     assert "Route" in page["navigation"].text and page.pixels(yellow, "overlay") > 50
     page["route"].click()

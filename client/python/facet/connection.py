@@ -73,9 +73,11 @@ class PrivateServer:
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
-        if not self._process.stdout or self._process.stdout.readline() != b"ready\n":
+        said = self._process.stdout.readline().decode(errors="replace").strip() if self._process.stdout else ""
+        if said != "ready":
             self.stop()
-            raise FacetError(f"{program} did not start (exit code {self._process.returncode})", "UNAVAILABLE")
+            cause = said or f"exit code {self._process.returncode}"
+            raise FacetError(f"{program} did not start: {cause}", "UNAVAILABLE")
 
     def stop(self) -> None:
         self._process.terminate()  # A forked child of ours may hold its input open.
