@@ -142,6 +142,7 @@ void WorldBuilder::AddStairs(const Flight& flight) {
   const Vec3d across = Cross(kZ, flight.heading) * flight.width;
   for (int step = 0; step < flight.steps; ++step) {
     const double depth = step + 1 < flight.steps ? flight.going : flight.landing;
+    if (depth == 0) break;
     AddBox(flight.foot + flight.heading * (flight.going * step) - across * 0.5, flight.heading * depth, across,
            kZ * (flight.rise * (step + 1)));
   }

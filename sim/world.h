@@ -61,7 +61,7 @@ struct Flight {
   double rise = 0.17;
   double going = 0.29;
   double width = 1.6;
-  double landing = 1.2;  // The depth of the top step.
+  double landing = 1.2;  // The depth of the top step; 0 if the flight ends against something as high.
 };
 
 struct World {

@@ -132,7 +132,7 @@ World PlatformHall(std::uint64_t seed, bool ramp) {
   builder.AddPit(pit, pit + Vec3d{1.6, 1.4, 0.6});
   builder.AddPlace("pit", pit + Vec3d{0.8, 0.7, 0});
 
-  Flight flight{.steps = 5, .rise = random.Uniform(0.15, 0.18), .going = random.Uniform(0.27, 0.32), .landing = 0.5};
+  Flight flight{.steps = 5, .rise = random.Uniform(0.15, 0.18), .going = random.Uniform(0.27, 0.32), .landing = 0};
   const double top = flight.rise * flight.steps;
   flight.foot = {13 - flight.going * (flight.steps - 1), 3.6, 0};
   builder.AddStairs(flight);

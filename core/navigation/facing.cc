@@ -117,6 +117,8 @@ void FaceOpenSide(const std::vector<Pair>& pairs, const std::vector<Crease>& cre
     const double b_ahead = Dot(creases[p].into[1], surfaces[a].normal);
     if (a_ahead != 0 && b_ahead != 0) {
       sets.Join(a, b, a_ahead * b_ahead > 0 ? 1 : -1);
+      // Where gravity cannot tell, as for a beam, a thing is likelier than a hollow.
+      support[a] += 0.02 * minus_length * b_ahead;
     } else {  // What ends on the middle of a surface stands on its open side.
       support[a] -= 0.1 * minus_length * b_ahead;
       support[b] -= 0.1 * minus_length * a_ahead;

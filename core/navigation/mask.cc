@@ -11,7 +11,8 @@ constexpr int kWidestBridge = 8;  // The radius, in cells.
 constexpr double kLooseShare = 0.12;
 constexpr std::bit_or<std::uint8_t> kGrow;
 constexpr std::bit_and<std::uint8_t> kShrink;
-constexpr int kCrowded = 10;  // Occupied subcells.
+constexpr int kMinCrowd = 50;
+constexpr int kAmple = 4, kCrowded = 9;  // Occupied subcells.
 
 // Unlike std::popcount, this vectorises on any processor.
 std::uint16_t BitsSet(std::uint16_t bits) {
@@ -42,27 +43,33 @@ void Mask::Spread(Bytes& cells, int radius, Combine combine) {
   }
 }
 
-// Also closes the gaps of a cell or two that chance leaves, except among crowded cells, where a gap is real.
+void Mask::Close(Bytes& cells, int radius) {
+  Spread(cells, radius, kGrow);
+  Spread(cells, radius, kShrink);
+}
+
+// Also closes the gaps of a cell or two that chance leaves. Between crowded cells even a nearly empty one is no chance,
+// but something thin, like the foot of a wall.
 void Mask::Load(const Chart& chart, std::span<const std::uint16_t> cells, int margin) {
   margin_ = margin;
   width_ = static_cast<int>(chart.columns) + 2 * margin;
   solid_.assign(width_ * (chart.rows + 2 * margin), 0);
-  crowded_ = solid_;
+  crowded_ = ample_ = solid_;
   for (Index y = 0; y < chart.rows; ++y) {
     const std::uint16_t* __restrict from = &cells[y * chart.columns];
     std::uint8_t* __restrict solid = &solid_[(y + margin) * width_ + margin];
     std::uint8_t* __restrict crowded = &crowded_[(y + margin) * width_ + margin];
+    std::uint8_t* __restrict ample = &ample_[(y + margin) * width_ + margin];
     for (Index x = 0, columns = chart.columns; x < columns; ++x) {
-      solid[x] = from[x] != 0;
-      crowded[x] = BitsSet(from[x]) >= kCrowded;
+      const std::uint16_t subcells = BitsSet(from[x]);
+      solid[x] = subcells > 0, ample[x] = subcells >= kAmple, crowded[x] = subcells >= kCrowded;
     }
   }
-  closed_ = solid_;
-  Spread(closed_, 1, kGrow);
-  Spread(closed_, 1, kShrink);
-  Spread(crowded_, 2, kGrow);
-  std::transform(closed_.begin(), closed_.end(), crowded_.begin(), closed_.begin(), std::greater{});
-  std::transform(closed_.begin(), closed_.end(), solid_.begin(), solid_.begin(), kGrow);
+  Close(solid_, 1);
+  if (Count(crowded_) < kMinCrowd) return;
+  Close(crowded_, 2);
+  std::transform(crowded_.begin(), crowded_.end(), ample_.begin(), crowded_.begin(), std::greater{});
+  std::transform(solid_.begin(), solid_.end(), crowded_.begin(), solid_.begin(), std::greater{});
 }
 
 // Finds the specks and threads away from any solid block, and says whether they are much of the region.
@@ -81,8 +88,7 @@ void Mask::Fill(const Chart& chart, std::span<const std::uint16_t> cells) {
   Load(chart, cells, kWidestBridge + 1);
   for (int radius = 2; radius <= kWidestBridge && FindLoose(); radius *= 2) {
     closed_ = solid_;
-    Spread(closed_, radius, kGrow);
-    Spread(closed_, radius, kShrink);
+    Close(closed_, radius);
     Spread(loose_, 2 * radius, kGrow);
     std::transform(closed_.begin(), closed_.end(), loose_.begin(), closed_.begin(), kShrink);
     std::transform(closed_.begin(), closed_.end(), solid_.begin(), solid_.begin(), kGrow);

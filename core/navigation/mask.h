@@ -27,10 +27,11 @@ class Mask {
   void Load(const Chart& chart, std::span<const std::uint16_t> cells, int margin);
   template <class Combine>
   void Spread(Bytes& cells, int radius, Combine combine);
+  void Close(Bytes& cells, int radius);
   bool FindLoose();
 
   int width_ = 0, margin_ = 0;
-  Bytes solid_, crowded_, loose_, closed_, spare_;
+  Bytes solid_, ample_, crowded_, loose_, closed_, spare_;
 };
 
 }  // namespace facet::navigation

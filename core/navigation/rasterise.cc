@@ -32,7 +32,7 @@ struct alignas(16) Flags {
 };
 
 // Large regions get more points a cell: their outlines are fine enough, and tracing them is the host's main cost.
-double CellsFor(Index points) { return Max(Min(points / 3., 500 + points / 14.), 2.); }
+double CellsFor(Index points) { return Max(Min(points / 2.5, 500 + points / 14.), 2.); }
 
 // Sets the warp, and turns the axes along the region, from a glimpse of its points.
 FACET_KERNEL Chart Fitted(Chart chart, float sensor_height, Span<Vec3f> points, Span<Index> members) {

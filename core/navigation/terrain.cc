@@ -8,8 +8,9 @@
 namespace facet::navigation {
 namespace {
 
-constexpr Index kMinClump = 4;  // Outliers in neighbouring columns, within kClumpHeight of each other.
-constexpr double kClumpHeight = 0.06;
+constexpr Index kMinClump = 4;
+constexpr double kClumpReach = 0.06, kLoneReach = 0.15;
+constexpr double kDenseWall = 200;  // Points a square metre, so that 14 lie within kLoneReach.
 constexpr double kMaxNoise = 0.03;
 constexpr double kHoleDepth = 1;  // Points further down are another storey's.
 
@@ -48,6 +49,7 @@ Terrain::Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const std::ve
     Ground& ground = regions_[region.id];
     ground.rms = surface.planar ? surface.rms : 0;
     ground.ground = surface.planar && normal.z >= CosDegrees(Max(robot_.max_slope, 50.));
+    ground.dense_wall = region.kind == RegionKind::kWall && surface.points > kDenseWall * surface.Area();
     if (!ground.ground) continue;
     ground.stepped = region.step_height > 0;
     // No fit is exactly level, so a degree is always allowed.
@@ -87,19 +89,30 @@ void Terrain::IndexColumns() {
   }
 }
 
-// A clump of outliers may be a small real thing, but a lone one is not. It is emptied, and so blocks nothing.
+// Whether `enough` points with a voxel's label, its own included, lie around it.
+bool Terrain::HasCompany(const Voxel& voxel, double reach, Index enough) const {
+  if (voxel.points >= enough) return true;
+  Index points = 0;
+  ForColumnsNear(Centre(voxel.column(), 0), Max(reach, 1.5 * cell_), [&](Index column) {
+    if (points >= enough) return;
+    for (const Voxel& other : Column(column)) {
+      const bool near = other.low <= voxel.high + reach && other.high >= voxel.low - reach;
+      if (near && other.label() == voxel.label()) points += other.points;
+    }
+  });
+  return points >= enough;
+}
+
+// A clump of outliers may be a small real thing, but a lone one is not; nor is a lone point that only happens to lie
+// in the plane of a densely seen wall. Their voxels are emptied, and so block nothing.
 void Terrain::DropStrays() {
   std::vector<Voxel*> strays;
   for (Voxel& voxel : voxels_) {
-    if (voxel.label() != kOutlier) continue;
-    Index points = 0;
-    ForColumnsNear(Centre(voxel.column(), 0), 1.5 * cell_, [&](Index column) {
-      for (const Voxel& other : Column(column)) {
-        const bool near = other.low <= voxel.high + kClumpHeight && other.high >= voxel.low - kClumpHeight;
-        if (near && other.label() == kOutlier) points += other.points;
-      }
-    });
-    if (points < kMinClump) strays.push_back(&voxel);
+    const bool outlier = voxel.label() == kOutlier;
+    if (outlier ? !HasCompany(voxel, kClumpReach, kMinClump)
+                : regions_[voxel.label()].dense_wall && !HasCompany(voxel, kLoneReach, 2)) {
+      strays.push_back(&voxel);
+    }
   }
   for (Voxel* stray : strays) *stray = {stray->key};
 }

@@ -55,7 +55,7 @@ class Terrain {
 
  private:
   struct Ground {
-    bool ground = false, bears = false, stepped = false;
+    bool ground = false, bears = false, stepped = false, dense_wall = false;
     Vec3d point;
     Vec2d gradient;
     double rms = 0;
@@ -65,6 +65,7 @@ class Terrain {
   Vec3d FromSpace(Vec3d direction) const { return {Dot(direction, x_), Dot(direction, y_), Dot(direction, space_.up)}; }
   void JoinSlabs();
   void IndexColumns();
+  bool HasCompany(const Voxel& voxel, double reach, Index enough) const;
   void DropStrays();
 
   const std::vector<Surface>& surfaces_;

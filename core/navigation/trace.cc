@@ -7,9 +7,9 @@
 namespace facet::navigation {
 namespace {
 
-// In cells. A chance gap between points dents an outline, but nothing makes it bulge.
-constexpr double kBulgeTolerance = 0.6;
-constexpr double kDentTolerance = 1.1;
+// How far, in cells, samples may stray from a side: this, and some multiple of their mean shortfall. A chance gap
+// between points dents an outline more than anything makes it bulge.
+constexpr double kTolerance = 0.45, kBulgeShortfalls = 1.5, kDentShortfalls = 3.5;
 constexpr std::size_t kMinRim = 10;  // Smaller holes and islands are left out.
 
 // Outward directions, each a quarter turn anticlockwise from the last: east, north, west, south.
@@ -96,6 +96,8 @@ class Tracer {
     const std::size_t opposite = FarthestFrom(samples_[0]), end = samples_.size();
     samples_.push_back(samples_[0]);
     corners_ = {0};
+    const double per_dent = 1 / (kTolerance + kDentShortfalls * shortfall_),
+                 per_bulge = 1 / (kTolerance + kBulgeShortfalls * shortfall_);
     for (pending_ = {end, opposite}; !pending_.empty();) {
       const std::size_t from = corners_.back(), to = pending_.back();
       const Line chord{samples_[from], Direction(samples_[to] - samples_[from])};
@@ -104,7 +106,7 @@ class Tracer {
       std::size_t corner = to;
       for (std::size_t i = from + 1; i < to; ++i) {
         const double inward = chord.Leftward(samples_[i]);
-        const double excess = Max(inward * (1 / kDentTolerance), inward * (-1 / kBulgeTolerance));
+        const double excess = Max(inward * per_dent, inward * -per_bulge);
         if (excess > worst) worst = excess, corner = i;
       }
       if (corner == to) {
