@@ -30,7 +30,7 @@ function frame({points, result, origin}) {
     return [sorted[margin] ?? 0, sorted.at(-1 - margin) ?? 0];
   });
   const target = bounds.map(([low, high]) => (low + high) / 2);
-  const radius = 1.1 * Math.hypot(...bounds.map(([low, high]) => (high - low) / 2)) || 1;
+  const radius = Math.hypot(...bounds.map(([low, high]) => (high - low) / 2)) || 1;
   // A cloud that lies wholly along +z from its sensor is a camera's: look from there, with -y up.
   const {viewpoint, assumed, up} = result.parameters;
   const ofCamera = assumed.includes('up') && viewpoint.length > 0 && bounds[2][0] + origin[2] > viewpoint[2];
@@ -45,7 +45,7 @@ function labelTable(scene, {colour, selected}) {
     const label = i - 1;
     const region = regions[label - 1];
     const emphasis = !selected || label === selected ? 1 : neighbours.has(label) ? 0.6 : 0.25;
-    const plane = region ? planeOf(region, scene.origin) : [0, 0, 0, 0];
+    const plane = region && label !== selected ? planeOf(region, scene.origin) : [0, 0, 0, 0];
     return [...rgb(region && colour === 'kind' ? KIND_COLOURS[region.kind] : own), emphasis, ...plane, ...rgb(own), 1];
   });
 }

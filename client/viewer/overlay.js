@@ -31,7 +31,7 @@ function drawOverlay(canvas, scene, view, settings) {
 
   const nodes = result.regions.map(region => {
     const plane = planeOf(region, origin);
-    const hidden = settings.cutaway && dot(plane, view.eye) + plane[3] < 0;
+    const hidden = settings.cutaway && region.id !== settings.selected && dot(plane, view.eye) + plane[3] < 0;
     return hidden ? null : project(region.centroid);
   });
   const linked = new Set();

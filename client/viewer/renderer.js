@@ -31,7 +31,9 @@ void main() {
   if (label >= 0) {
     if (mode == ${MODES.word}) colour = lookUp(word + 1, 2).rgb;
     if (mode == ${MODES.normal}) colour = 0.5 + 0.5 * normal;
-    if (mode == ${MODES.saliency}) colour = mat3(SALIENCY_COLOURS) * saliency / max(dot(saliency, vec3(1)), 0.01);
+    // Ball votes leave even a perfect plane as much ball as stick, so only the excess shows.
+    vec3 shares = vec3(saliency.xy, max(0.0, saliency.z - saliency.x - saliency.y));
+    if (mode == ${MODES.saliency}) colour = mat3(SALIENCY_COLOURS) * shares / max(dot(shares, vec3(1)), 0.01);
     if (mode <= ${MODES.word} && word >= 0) {
       colour *= 0.72 + 0.28 * abs(dot(label > 0 && plane.xyz != vec3(0) ? plane.xyz : normal, normalize(eye - position)));
     }

@@ -98,7 +98,7 @@ def test_colours_and_toggles(browser):
     facing_up, green, stick_blue = (
         [(115, 140), (115, 140), (250, 255)],
         [(55, 90), (130, 185), (80, 122)],
-        [(70, 130), (140, 180), (190, 235)],
+        [(70, 150), (120, 180), (170, 235)],
     )
     for mode, colour in dict(region=BRIGHT, kind=green, word=BRIGHT, normal=facing_up, saliency=stick_blue).items():
         Select(page["colour"]).select_by_value(mode)

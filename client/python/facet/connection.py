@@ -116,11 +116,10 @@ class Connection:
         )
         self._stream: Any = self._channel.stream_stream(
             "/facet.v1.Facet/SegmentStream",
-            protocol.StreamRequest.SerializeToString,
-            protocol.StreamResponse.FromString,
+            response_deserializer=protocol.StreamResponse.FromString,
         )
 
-    def call(self, requests: Iterator[Any]) -> Any:
+    def call(self, requests: Iterator[bytes]) -> Any:
         return self._stream(requests, metadata=self._metadata)
 
     def status(self, wait: float = 0) -> Any:

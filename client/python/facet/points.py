@@ -71,7 +71,7 @@ def _structured(message: PointCloud2) -> NDArray[Any]:
 
 
 def positions(cloud: Any) -> NDArray[np.floating[Any]]:
-    """A new N-by-3 little-endian array: float32 if that holds the cloud's type exactly, else float64."""
+    """A contiguous N-by-3 little-endian array: float32 if that holds the cloud's type exactly, else float64."""
     array = _structured(cloud) if is_message(cloud) else np.asarray(cloud)
     if array.dtype.names:
         columns = [array[name] for name in _xyz_names(list(array.dtype.names))]
@@ -85,7 +85,7 @@ def positions(cloud: Any) -> NDArray[np.floating[Any]]:
         raise ValueError(f"points must be numbers, not {columns[0].dtype}")
     dtype = "<f4" if all(np.can_cast(column.dtype, np.float32) for column in columns) else "<f8"
     if not array.dtype.names and array.shape[-1] == 3:
-        return np.array(array, dtype, order="C").reshape(-1, 3)
+        return np.ascontiguousarray(array, dtype).reshape(-1, 3)
     packed = np.empty((*columns[0].shape, 3), dtype)
     for axis, column in enumerate(columns):
         packed[..., axis] = column

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import Any, Literal, TypedDict
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from facet import points, protocol
 
-_CHUNK_BYTES = 1 << 19
+_CHUNK_BYTES = 1 << 19  # Below 1 << 21, so that a length fits three bytes.
+_DATA_TAG = protocol.StreamRequest(data=b"x").SerializeToString()[:1]
 _HEADER_KEYS = ("viewpoint", "up", "origin", "stamp_ns", "frame_name", "deadline_ms", "compact_answer")
 _OUTPUTS = ("labels", "normals", "saliencies", "words", "components")
 
@@ -51,7 +52,6 @@ class Request:
         if unknown := options.keys() - Options.__annotations__.keys():
             raise TypeError(f"unknown option {min(unknown)!r}; the options are {', '.join(Options.__annotations__)}")
         xyz = points.positions(cloud)
-        self._parts = [xyz.reshape(-1).view(np.uint8)]
         self.header = protocol.FrameHeader(points=len(xyz), layout={"scalar": f"FLOAT{8 * xyz.itemsize}"})
         if points.is_message(cloud):
             self.header.stamp_ns = points.stamp_ns(cloud)
@@ -64,24 +64,31 @@ class Request:
         self.header.outputs.no_labels = "labels" not in self.outputs
         for name in self.outputs - {"labels"}:
             setattr(self.header.outputs, name, True)
-        if "given_labels" in rest:
-            self._add_labels(np.ravel(rest.pop("given_labels")))
+        self.header.given_labels = "given_labels" in rest
+        arrays = [xyz, _labels(rest.pop("given_labels"), len(xyz))] if self.header.given_labels else [xyz]
         header = {key: rest.pop(key) for key in _HEADER_KEYS if key in rest}
         protocol.fill(self.header, {**header, "options": rest})
+        self._chunks = list(_chunks(arrays))
 
-    def _add_labels(self, given: Any) -> None:
-        labels = given.astype("<i4")
-        if len(labels) != self.header.points or not np.array_equal(labels, given):
-            raise ValueError(f"given_labels must be {self.header.points} whole numbers, one a point")
-        self.header.given_labels = True
-        self._parts.append(labels.view(np.uint8))
+    def messages(self) -> list[bytes]:
+        """Serialised StreamRequests."""
+        return [protocol.StreamRequest(header=self.header).SerializeToString(), *self._chunks]
 
-    def messages(self) -> Iterator[Any]:
-        if self.header.points == 0:
-            yield protocol.StreamRequest(header=self.header)
-        offset = 0
-        for part in self._parts:
-            for start in range(0, len(part), _CHUNK_BYTES):
-                data = part[start : start + _CHUNK_BYTES].tobytes()
-                yield protocol.StreamRequest(header=None if offset else self.header, offset=offset, data=data)
-                offset += len(data)
+
+def _labels(given: ArrayLike, count: int) -> NDArray[np.int32]:
+    labels = np.ravel(given).astype("<i4")
+    if len(labels) != count or not np.array_equal(labels, np.ravel(given)):
+        raise ValueError(f"given_labels must be {count} whole numbers, one a point")
+    return labels
+
+
+def _chunks(arrays: list[NDArray[Any]]) -> Iterator[bytes]:
+    """Serialises the data field by hand, which copies the points once where protobuf would copy them four times."""
+    offset = 0
+    for array in arrays:
+        flat = array.reshape(-1).view(np.uint8).data
+        for start in range(0, len(flat), _CHUNK_BYTES):
+            data = flat[start : start + _CHUNK_BYTES]
+            length = bytes([len(data) & 127 | 128, len(data) >> 7 & 127 | 128, len(data) >> 14])  # A padded varint.
+            yield b"".join([protocol.StreamRequest(offset=offset).SerializeToString(), _DATA_TAG, length, data])
+            offset += len(data)

@@ -138,7 +138,7 @@ class Stream:
             time.sleep(0.05)  # Lets the channel learn that this server is gone.
             self._connection.status(wait=self._reconnect_timeout)
 
-    def _requests(self, call: int) -> Iterator[Any]:
+    def _requests(self, call: int) -> Iterator[bytes]:
         while frame := self._next_frame(call):
             yield from frame.request.messages()
 
