@@ -1,9 +1,11 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <csignal>
 #include <cstdio>
 
 #include "client/cli/command.h"
+#include "client/formats/output_file.h"
 
 namespace facet::cli {
 namespace {
@@ -22,7 +24,8 @@ class ParsedCommand : public Command {
   void Text(const Flag& flag, std::function<void(const std::string&)> set) override {
     CLI::Option* option = app_.add_option(
         flag.name,
-        [set = std::move(set)](const CLI::results_t& values) {
+        [set = std::move(set), name = flag.name](const CLI::results_t& values) {
+          if (name.starts_with('-') && values[0].starts_with("--")) throw Failure(kBadUsage, name + " needs a value");
           for (const std::string& value : values) set(value);
           return true;
         },
@@ -41,6 +44,12 @@ class ParsedCommand : public Command {
   CLI::App& app_;
   std::string group_ = "Options";
 };
+
+void LeaveNoDraft(int signal) {
+  formats::RemoveDraft();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
 
 ExitCode Run(int argc, char** argv) {
   CLI::App app("Facet turns a point cloud into labelled planar regions and a graph of how they touch.", "facet");
@@ -62,6 +71,9 @@ ExitCode Run(int argc, char** argv) {
     const auto named = app.get_subcommands();
     throw Failure(kBadUsage,
                   error.what() + ("; see facet " + (named.empty() ? "" : named[0]->get_name() + ' ')) + "--help");
+  }
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, LeaveNoDraft) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
   }
   if (chosen) return chosen();
   std::fputs(app.help().c_str(), stderr);

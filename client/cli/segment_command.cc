@@ -40,6 +40,9 @@ class Batch {
     }
     while (!pending_.empty()) FinishOldest();
     progress_.Hide();
+    if (jobs_.size() > 1 && !flags_.quiet && !flags_.files.out_dir.empty()) {
+      absl::PrintF("wrote the results of %d files to %s\n", done_ - failed_, Printable(flags_.files.out_dir));
+    }
     if (jobs_.size() > 1 && failed_ > 0) Complain(absl::StrFormat("%d of %d files failed", failed_, jobs_.size()));
     return code_;
   }

@@ -45,6 +45,11 @@ void RequireChunkTable(std::string_view file) {
   if (table > static_cast<std::int64_t>(file.size())) {
     Refuse("truncated at byte ", file.size(), ": the compressed points should end at byte ", table);
   }
+  // LASzip crashes if it cannot allocate as many chunks as the table claims.
+  const auto count_at = static_cast<std::size_t>(table) + 4;
+  if (table > 0 && count_at + 4 <= file.size() && Load<std::uint32_t>(&file[count_at]) > file.size()) {
+    Refuse("byte ", count_at, ": the chunk table is corrupt");
+  }
 }
 
 }  // namespace

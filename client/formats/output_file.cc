@@ -4,12 +4,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <random>
 #include <utility>
 
 namespace facet::formats {
+namespace {
+
+std::atomic<const char*> latest_draft;
+
+}  // namespace
+
+void RemoveDraft() {
+  if (const char* draft = latest_draft) unlink(draft);
+}
 
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   struct stat old = {};
@@ -21,6 +31,7 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   } else {
     if (exists && std::filesystem::is_symlink(path_)) path_ = std::filesystem::canonical(path_);
     draft_ = path_.parent_path() / (".facet-" + std::to_string(std::random_device()()) + ".part");
+    latest_draft = draft_.c_str();
     file_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
   }
   if (file_ >= 0) return;
@@ -31,6 +42,7 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
 OutputFile::~OutputFile() {
   if (file_ >= 0) close(file_);
   if (!draft_.empty()) unlink(draft_.c_str());
+  latest_draft = nullptr;
 }
 
 void OutputFile::Write(std::string_view bytes) {

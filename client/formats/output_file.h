@@ -27,6 +27,9 @@ class OutputFile {
   int error_ = 0;
 };
 
+// For a signal handler: removes what the latest OutputFile has written so far.
+void RemoveDraft();
+
 absl::Status WriteFile(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace facet::formats

@@ -110,7 +110,10 @@ void ReadAscii(Lines& lines, Cloud& cloud) {
     if (!lines.Next()) lines.Refuse("truncated after ", point, " of the ", cloud.points, " points promised");
     std::string_view line = lines.line();
     for (const Field& field : cloud.fields) {
-      for (std::size_t i = 0; i < field.count; ++i) lines.AppendValue(TakeWord(line, true), field.type, records);
+      for (std::size_t i = 0; i < field.count; ++i) {
+        const std::string_view word = TakeWord(line, true);
+        lines.AppendValue(field.type < Scalar::kFloat32 && word == "nan" ? "0" : word, field.type, records);  // As PCL.
+      }
     }
     if (!TakeWord(line, true).empty()) lines.Refuse("more values than the header describes");
   }
@@ -165,6 +168,11 @@ Cloud ReadPcd(const Bytes& file) {
   } else if (encoding == "binary") {
     RequireRecords(file, offset, cloud.points, RecordSize(cloud.fields));
     ViewRecords(cloud.fields, file.From(offset));
+    const std::string_view rest = file.view.substr(offset + cloud.points * RecordSize(cloud.fields));
+    if (rest.find_first_not_of(std::string_view("\0\r\n", 3)) != rest.npos) {  // PCL pads with zeros.
+      cloud.notes.push_back(std::to_string(rest.size()) +
+                            " bytes follow the points that the header describes, and are ignored");
+    }
   } else if (encoding == "binary_compressed") {
     ReadCompressed(file, offset, cloud);
   } else {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/cleanup/cleanup.h"
 #include "client/formats/parsing.h"
@@ -47,6 +48,20 @@ Cloud ReadFloats(const Bytes& file, std::string_view format, std::initializer_li
   return cloud;
 }
 
+// One nuScenes file in four has a size that KITTI's could have too. Its fifth floats, ring numbers, give it away.
+Cloud ReadKitti(const Bytes& file) {
+  constexpr std::size_t kNuScenesRecord = 20;
+  if (file.view.size() % kNuScenesRecord == 0) {
+    const Field fifth{.stride = kNuScenesRecord, .bytes = file.From(16)};
+    const auto rings = Values<double>(fifth, std::min<std::size_t>(file.view.size() / kNuScenesRecord, 4096));
+    const auto is_ring = [](double value) { return value >= 0 && value < 256 && value == std::floor(value); };
+    if (rings.size() >= 32 && std::ranges::all_of(rings, is_ring) && std::ranges::max(rings) > 0) {
+      Refuse("it seems to have five floats a point, as nuScenes has; if so, end its name in .pcd.bin");
+    }
+  }
+  return ReadFloats(file, "a KITTI", {"x", "y", "z", "intensity"});
+}
+
 bool BeginsAsPcd(std::string_view text) {
   Lines lines(text.substr(0, 4096));
   while (lines.Next()) {
@@ -59,7 +74,7 @@ bool BeginsAsPcd(std::string_view text) {
 
 Cloud Parse(const Bytes& file, const std::string& name) {
   if (name.ends_with(".pcd.bin")) return ReadFloats(file, "a nuScenes", {"x", "y", "z", "intensity", "ring"});
-  if (name.ends_with(".bin")) return ReadFloats(file, "a KITTI", {"x", "y", "z", "intensity"});
+  if (name.ends_with(".bin")) return ReadKitti(file);
   if (name.ends_with(".mcap") || name.ends_with(".bag") || name.ends_with(".db3")) {
     Refuse("a ROS recording: segment it with facet-bag, from the Python package");
   }

@@ -90,6 +90,24 @@ TEST(Read, APromiseOfBillionsIsRefusedWithThePlace) {
               HasSubstr("4 bytes cannot unpack"));
 }
 
+TEST(Read, FiveFloatsAPointAreNotTakenForKitti) {
+  std::string five;
+  std::string four;
+  for (int i = 0; i < 80; ++i) {
+    const float x = 0.37F * static_cast<float>(i);
+    five += Little(x, 1.5F, 2.5F, 9.F, static_cast<float>(i % 32));
+    four += Little(x, 1.5F, 2.5F, 9.F);
+  }
+  EXPECT_THAT(Refusal(five, "a.bin"), HasSubstr(".pcd.bin"));
+  EXPECT_EQ(Parsed(four, "a.bin").points, 80);
+}
+
+TEST(Read, DataBeyondTheHeadersCountIsReported) {
+  EXPECT_THAT(Parsed(Pcd("POINTS 0", "binary") + Little(1., 2.), "a.pcd").notes,
+              ElementsAre(HasSubstr("16 bytes follow")));
+  EXPECT_THAT(Parsed(Pcd("POINTS 0", "binary") + Little(0., 0.), "a.pcd").notes, ElementsAre());
+}
+
 TEST(Read, AViewpointAtTheOriginIsNoViewpoint) {
   EXPECT_EQ(Parsed(Pcd("POINTS 0\nVIEWPOINT 0 0 0 0 1 0 0", "ascii"), "a.pcd").Viewpoint(), std::nullopt);
   EXPECT_THAT(Parsed(Pcd("POINTS 0\nVIEWPOINT 0 0 1.5 1 0 0 0", "ascii"), "a.pcd").Viewpoint(),

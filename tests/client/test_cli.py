@@ -114,6 +114,10 @@ def test_las_keeps_its_millimetres_and_fields(facet, suffix, version, point_form
     for name in names | {"x", "y", "z"}:
         np.testing.assert_allclose(cloud[name.replace(" ", "_")], np.array(las[name]), rtol=0, atol=1e-6, err_msg=name)
     whole = Path(f"in.{suffix}").read_bytes()
+    if suffix == "laz":
+        table = int.from_bytes(whole[int.from_bytes(whole[96:100], "little") :][:8], "little")
+        Path("bad.laz").write_bytes(whole[: table + 7] + b"\xff" + whole[table + 8 :])
+        assert "chunk table is corrupt" in facet("segment", "bad.laz", code=1).stderr
     Path(f"cut.{suffix}").write_bytes(whole[: len(whole) // 2])
     assert f"cut.{suffix}: truncated at byte" in facet("segment", f"cut.{suffix}", code=1).stderr
 
@@ -160,6 +164,7 @@ def test_a_terminal_gets_a_progress_bar(server, scan):
         ("scan.pcd scan.pcd --labels a", 2, "use --out-dir"),
         ("scan.pcd -o a.las", 2, ".ply or .pcd"),
         ("scan.pcd --scale 0,1", 2, "--scale"),
+        ("scan.pcd --labels --quiet", 2, "needs a value"),
         ("scan.pcd --up 1,2", 2, "three numbers"),
         ("scan.pcd --outliers some", 2, "scene|object|off"),
         ("scan.pcd --words 0", 1, "words"),
