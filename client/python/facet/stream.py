@@ -134,6 +134,9 @@ class Stream:
         if failure.code != "UNAVAILABLE":
             raise failure
         self._fail(failure, least_sends=_MOST_SENDS)
+        if self._newest_wins:
+            for frame_id in list(self._unanswered)[:-1]:
+                self._answer(frame_id, superseded())
         if self._unanswered:
             time.sleep(0.05)  # Lets the channel learn that this server is gone.
             self._connection.status(wait=self._reconnect_timeout)
