@@ -98,7 +98,10 @@ class FairQueue {
 
   void Charge(Node& parent, Node& child, std::uint64_t cost) {
     parent.clock = std::max(parent.clock, child.served);
-    if (child.is_new) parent.clock += std::min(cost, kMaxNudge) / parent.children.size();
+    if (child.is_new) {
+      const auto others = std::ranges::count_if(parent.children, [](const auto& c) { return c.second.size > 0; });
+      parent.clock += std::min(cost, kMaxNudge) / (others + 1);
+    }
     child.is_new = false;
     child.served += cost;
     child.ticket = ++tickets_;

@@ -1,0 +1,17 @@
+add_executable(facet-fault-server fault_server.cc)
+target_link_libraries(facet-fault-server PRIVATE facet_server absl::strings)
+
+facet_test(server_test SOURCES client_test.cc parts_test.cc LIBRARIES facet_client facet_server facet_sim)
+target_compile_definitions(server_test PRIVATE FAULT_SERVER="$<TARGET_FILE:facet-fault-server>")
+add_dependencies(server_test facet-fault-server facet-server)
+
+foreach(suite protocol load faults access operating install)
+  add_test(NAME server.${suite} COMMAND python3 -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
+  set_tests_properties(server.${suite} PROPERTIES ENVIRONMENT FACET_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)
+endforeach()
+
+if(FACET_SANITIZE MATCHES fuzzer)
+  add_executable(session_fuzzer session_fuzzer.cc)
+  target_link_libraries(session_fuzzer PRIVATE facet_server)
+  target_link_options(session_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,8 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [deployment.yaml, service.yaml, scaling.yaml]
+labels:
+  - pairs: {app.kubernetes.io/name: facet}
+    includeSelectors: true
+images:
+  - {name: facet, newName: facet, newTag: gpu} # Set newName to your registry's.
