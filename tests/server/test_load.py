@@ -107,7 +107,7 @@ def test_the_point_limit_follows_the_memory_budget(serve):
     assert 50_000 < limit < 1_000_000
     stream = server.stream().send(frame(1, points=limit + 1))
     assert f"over the limit of {limit}" in stream.answer().error.message
-    cloud = np.random.default_rng(1).random((limit, 3), np.float32)
+    cloud = np.random.default_rng(1).random((limit, 3), np.float32) * np.float32([1, 1, 0.002])
     assert len(stream.send(frame(2, cloud.tobytes(), seed=0)).labels()) == limit
 
 
