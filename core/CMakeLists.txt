@@ -1,8 +1,8 @@
 find_package(TBB REQUIRED)
 
 facet_library(core bulk.cc cpu_device.cc facing.cc kmeans.cc options.cc outliers/ranking.cc outliers/spanning_trees.cc
-              refine/merge.cc refine/planes.cc refine/quadric.cc refine/surfaces.cc report.cc sensor.cc)
-facet_backend_sources(facet_core cloud.cc efficient_segmentation.cc given_labels.cc graph.cc outliers/beta_graph.cc
+              refine/border.cc refine/merge.cc refine/planarity.cc refine/planes.cc refine/quadric.cc refine/surfaces.cc report.cc sensor.cc)
+facet_backend_sources(facet_core cloud.cc curve_frame.cc efficient_segmentation.cc given_labels.cc graph.cc outliers/beta_graph.cc
                       outliers/outliers.cc partition.cc per_point.cc pipeline.cc probes.cc refine/label_points.cc refine/patches.cc
                       refine/refine.cc refine/relabel.cc refine/scene.cc regions.cc samples.cc score.cc survey.cc
                       voting.cc words.cc)

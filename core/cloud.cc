@@ -1,10 +1,8 @@
 #include "core/cloud.h"
 
 #include "core/bulk.h"
-#include "core/decoder.h"
+#include "core/curve_frame.h"
 #include "kernels/algorithms.h"
-#include "kernels/atomic.h"
-#include "kernels/box_tree.h"
 #include "kernels/hilbert.h"
 
 namespace facet::FACET_BACKEND {
@@ -33,32 +31,15 @@ Span<Vec3f> Decode(Executor& executor, const Frame& frame, const Decoder& decode
   return points;
 }
 
-// The box of the points within `reach` of 0,0,0 along each axis.
-Box Bounds(Executor& executor, Span<Vec3f> points, float reach) {
-  constexpr Index kRun = 256;
-  const ScratchScope scope(executor);
-  const auto boxes = executor.Scratch<Box>(CeilDiv(points.size(), kRun));
-  executor.ForEachHeavy(boxes.size(), [=] FACET_KERNEL(Index run) {
-    Box box;
-    for (Index i = run * kRun; i < Min((run + 1) * kRun, points.size()); ++i) {
-      const Vec3f p = points[i];
-      if (Max(Max(std::abs(p.x), std::abs(p.y)), std::abs(p.z)) <= reach) box.Add({p, p});
-    }
-    boxes[run] = box;
-  });
-  Box all;
-  for (const Box& box : executor.Download(boxes)) all.Add(box);
-  return all.low.x <= all.high.x ? all : Box{{}, {}};
-}
-
-Span<std::uint64_t> CurveKeys(Executor& executor, Span<Vec3f> points, Vec3f corner, float side) {
+Span<std::uint64_t> CurveKeys(Executor& executor, Span<Vec3f> points, CurveFrame curve) {
   constexpr float kLastCell = (1 << kCurveLevels) - 1;
   const auto table = executor.Upload(HilbertTable());
-  const float cells_per_length = kLastCell / side;
+  const float cells_per_length = kLastCell / curve.side;
   return Tabulate<std::uint64_t>(executor, points.size(), [=] FACET_KERNEL(Index i) {
-    const Vec3f p = (points[i] - corner) * cells_per_length;
+    if (!IsValid(points[i])) return std::uint64_t{kInvalidKey};
+    const Vec3f p = (curve.Along(points[i]) - curve.corner) * cells_per_length;
     const auto cell = [](float v) { return static_cast<Index>(static_cast<int>(Clamp(v, 0.f, kLastCell))); };
-    return IsValid(points[i]) ? HilbertKey(table, cell(p.x), cell(p.y), cell(p.z)) : kInvalidKey;
+    return HilbertKey(table, cell(p.x), cell(p.y), cell(p.z));
   });
 }
 
@@ -70,11 +51,8 @@ Cloud LoadCloud(Executor& executor, const Frame& frame, const Options& options) 
   const Decoder decoder(frame, options);
   const Bulk bulk = FindBulk(frame, decoder);
   const auto decoded = Decode(executor, frame, decoder, bulk.centre);
-  const Box box = Bounds(executor, decoded, static_cast<float>(kCurveReach * bulk.radius));
-  const Vec3f extent = box.high - box.low;
-  // The margin keeps surfaces at round fractions of the box, common in synthetic clouds, off the cells' faces.
-  const float side = 1.0371f * Max(Max(extent.x, extent.y), Max(extent.z, 1e-20f));
-  const auto keys = CurveKeys(executor, decoded, box.low - Vec3f{0.0113f, 0.0173f, 0.0197f} * side, side);
+  const CurveFrame curve = FitCurveFrame(executor, decoded, static_cast<float>(kCurveReach * bulk.radius));
+  const auto keys = CurveKeys(executor, decoded, curve);
 
   const auto inputs = executor.Allocate<Index>(count);
   executor.ForEach(count, [=] FACET_KERNEL(Index i) { inputs[i] = i; });
@@ -91,7 +69,7 @@ Cloud LoadCloud(Executor& executor, const Frame& frame, const Options& options) 
                     .inputs = inputs,
                     .first_input = executor.Allocate<Index>(size + 1),
                     .origin = ToVec3(frame.origin) + bulk.centre,
-                    .side = side};
+                    .side = curve.side};
   executor.ForEach(count + 1, [=] FACET_KERNEL(Index i) {
     const Index place = distinct.begin[i];
     if (distinct.begin[i + 1] == place) return;

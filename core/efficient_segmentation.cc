@@ -84,7 +84,7 @@ Clusters SegmentEfficiently(Executor& executor, const Samples& samples, const Gr
     return Renumber(executor, groups, numbers, count, executor.Allocate<Index>(samples.size()));
   };
   const auto limit = [&](Index c) { return internal[c] + options.merge_threshold / sizes[c].samples; };
-  const auto is_small = [&](Index c) { return sizes[c].points < options.min_region_points; };
+  const auto is_small = [&](Index c) { return sizes[c].samples < options.min_region_points; };
   return {.found = join_where([&](Index a, Index b, float weight) { return weight <= Min(limit(a), limit(b)); }, 1),
           .fused = join_where([&](Index a, Index b, float) { return is_small(a) || is_small(b); },
                               options.min_region_points)};

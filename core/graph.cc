@@ -5,7 +5,7 @@
 namespace facet::FACET_BACKEND {
 namespace {
 
-constexpr float kCloseOverBeta = 1.5f;
+constexpr float kCloseOverBeta = 2.f;
 
 // In one aligned read.
 struct alignas(32) Extent {

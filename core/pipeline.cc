@@ -37,7 +37,7 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
                                      {survey.median.beta, survey.median.cell, TypicalKernel(executor, samples, graph),
                                       survey.median.noise, survey.scanned});
   done("voting");
-  const auto words = AssignWords(executor, tensors, options);
+  const auto words = AssignWords(executor, cloud, samples, tensors, options);
   done("words");
 
   Labelling labelling;

@@ -25,7 +25,7 @@ struct Readings {
 
 // Fills in kLanes of a leaf's readings.
 FACET_KERNEL void Read(const BoxTree& tree, Index first, Readings& readings) {
-  const Nearest nearest(tree, first);
+  const Nearest<> nearest(tree, first);
   const int found = Min<Index>(kNearest, tree.points.size() - 1);
   float x[kLanes] = {}, y[kLanes] = {}, z[kLanes] = {};
   float xx[kLanes] = {}, yy[kLanes] = {}, zz[kLanes] = {}, xy[kLanes] = {}, xz[kLanes] = {}, yz[kLanes] = {};

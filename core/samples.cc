@@ -13,6 +13,7 @@ constexpr Index kMaxFlatPoints = 32;
 constexpr Index kFewFlatPoints = 12;  // The limit in a small cloud, whose planes have few points to spare.
 constexpr Index kSamplesAffordable = 4096;
 constexpr Index kMinFlatPoints = 6;
+constexpr float kMaxJump = 2.f;  // Over beta.
 constexpr float kFlatOverNoise = 1.5f;
 constexpr float kMaxCellOverScale = 0.6f;
 
@@ -65,7 +66,7 @@ FACET_KERNEL bool IsFlat(Span<Vec3f> points, const Lengths& lengths) {
   bool gap_before = true;
   for (Index i = 1; i < points.size(); ++i) {
     const bool gap = SquaredNorm(points[i] - points[i - 1]) > Square(lengths.beta);
-    if (gap && gap_before) return false;
+    if ((gap && gap_before) || SquaredNorm(points[i] - points[i - 1]) > Square(kMaxJump * lengths.beta)) return false;
     gap_before = gap;
   }
   return !gap_before;

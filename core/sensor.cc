@@ -52,6 +52,19 @@ float VetNoise(std::vector<Probe>& probes) {
   return median;
 }
 
+void MakeUniform(std::vector<Probe>& probes) {
+  std::vector<Probe> surfaces;
+  std::ranges::copy_if(probes, std::back_inserter(surfaces), [](const Probe& p) { return p.noise >= 0 && p.noise < p.spacing; });
+  if (surfaces.empty()) return;
+  // A clump's probe now and then looks like a surface, but covers next to no area.
+  std::ranges::stable_sort(surfaces, {}, &Probe::spacing);
+  double area = 0;
+  for (const Probe& probe : surfaces) area += probe.spacing;
+  auto typical = surfaces.begin();
+  for (double passed = typical->spacing; passed * 2 < area; passed += typical->spacing) ++typical;
+  for (Probe& probe : probes) probe.spacing = typical->spacing, probe.reach = typical->reach, probe.noise = typical->noise;
+}
+
 std::optional<Vec3f> LayerDirection(const std::vector<Probe>& probes) {
   std::vector<Vec3f> normals;
   for (const Probe& probe : probes) {

@@ -16,6 +16,10 @@ bool SpacingGrowsFrom(std::vector<Probe> probes, Vec3f viewpoint);
 // surface.
 float VetNoise(std::vector<Probe>& probes);
 
+// Gives every probe the spacing of a typical one that lies on a surface, so that a lone object sets the lengths however
+// crowded the clumps around it are.
+void MakeUniform(std::vector<Probe>& probes);
+
 // The direction in which a depth camera's points fall on layers, if they seem to: the nearest points of most probes lie
 // exactly in a plane, and all those planes are parallel.
 std::optional<Vec3f> LayerDirection(const std::vector<Probe>& probes);

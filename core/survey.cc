@@ -12,7 +12,7 @@
 namespace facet::FACET_BACKEND {
 namespace {
 
-constexpr int kMaxStrideBits = 8;
+constexpr int kMaxStrideBits = 9;
 constexpr float kBetaOverSpacing = 1.3f;
 constexpr float kBetaOverNoise = 2.f;
 constexpr float kReachOverRadius = 2.5f;
@@ -90,7 +90,9 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   std::vector<Probe> host_probes = executor.Download(probes);
   for (const Probe& probe : host_probes) survey.middle += probe.position * (1.f / probes.size());
   const Vec3f viewpoint = (ToVec3(frame.viewpoint.value_or(Vector3{})) - cloud.origin).As<float>();
-  const bool scanned = survey.scanned = SpacingGrowsFrom(host_probes, viewpoint);
+  const bool one_object = options.outliers == OutlierMode::kObject;
+  survey.scanned = SpacingGrowsFrom(host_probes, viewpoint);
+  const bool scanned = survey.scanned && !one_object;
   const float usual_noise = VetNoise(host_probes);
   if (const std::optional<Vec3f> layers = LayerDirection(host_probes)) {
     const Vec3f direction = *layers;
@@ -99,6 +101,7 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
                                         [=] FACET_KERNEL(Index i) { return Dot(cloud.points[i * step], direction); });
     AddLayerNoise(direction, executor.Download(depths), Dot(viewpoint, direction), host_probes);
   }
+  if (one_object) MakeUniform(host_probes);
   probes = executor.Upload(host_probes);
 
   const auto positions = survey.positions = executor.Allocate<Vec3f>(probes.size());

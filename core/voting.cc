@@ -11,9 +11,6 @@ namespace {
 using Matrix = Symmetric3<float>;
 
 constexpr float kKernelOverRadius = 0.8f;
-constexpr float kOwnVoteRadius = 2.f;  // Over the noise. A smaller cell has the noise's shape, not the surface's.
-constexpr float kOwnVoteWeight = 1.f;
-constexpr float kCountCap = 12.f;
 
 // A sample as the others see it, in one aligned read.
 struct alignas(32) Voter {
@@ -82,7 +79,7 @@ Span<Tensor> Vote(Executor& executor, const Samples& samples, const Graph& graph
   const float given = scale.value_or(0);
   const auto sums = executor.Scratch<Matrix>(samples.size());
   const auto voters = Tabulate<Voter>(executor, samples.size(), [=] FACET_KERNEL(Index s) {
-    return Voter{.position = samples.positions[s], .weight = Min<float>(samples.PointsIn(s), kCountCap)};
+    return Voter{.position = samples.positions[s], .weight = Min<float>(samples.PointsIn(s), kMostVoterWeight)};
   });
 
   // A ball vote is I - r r^T for the unit direction r, and the trace of r r^T is 1.
@@ -92,8 +89,8 @@ Span<Tensor> Vote(Executor& executor, const Samples& samples, const Graph& graph
                              votes.Set(k, offset, voter.weight * decay * per_squared);
                            });
     const Matrix& own = samples.covariances[s];
-    if (own.Trace() > Square(kOwnVoteRadius * samples.lengths[s].noise)) {
-      along += own * (kOwnVoteWeight * Min(samples.PointsIn(s) - 1, 32u) / own.Trace());
+    if (graph.linked[s] != 0 && own.Trace() > Square(kOwnVoteRadius * samples.lengths[s].noise)) {
+      along += own * (Min<float>(samples.PointsIn(s) - 1, kMostOwnVotes) / own.Trace());
     }
     sums[s] = Matrix::Diagonal(along.Trace()) - along;
   });

@@ -5,12 +5,16 @@
 
 namespace facet::FACET_BACKEND {
 
-Span<std::int8_t> AssignWords(Executor& executor, Span<Tensor> tensors, const Options& options) {
-  constexpr Index kDrawn = 1024;
+constexpr Index kMostDrawn = 1024;
+
+Span<std::int8_t> AssignWords(Executor& executor, const Cloud& cloud, const Samples& samples, Span<Tensor> tensors, const Options& options) {
   const ScratchScope scope(executor);
-  const Index step = Max(CeilDiv(tensors.size(), kDrawn), Min(tensors.size() / 256 + 1, 4u));
-  std::vector<Vec3f> drawn = executor.Download(
-      Tabulate<Vec3f>(executor, tensors.size() / step, [=] FACET_KERNEL(Index i) { return tensors[i * step].normal; }));
+  // Drawn by point, not by sample, so that one sample more or fewer does not shift every draw.
+  const Index points = cloud.size();
+  const Index count = Min(CeilDiv(points, 8), kMostDrawn);
+  std::vector<Vec3f> drawn = executor.Download(Tabulate<Vec3f>(executor, count, [=] FACET_KERNEL(Index i) {
+    return tensors[LowerBound(samples.first_point, static_cast<Index>(std::uint64_t{points} * i / count) + 1) - 1].normal;
+  }));
   std::erase(drawn, Vec3f{});
   const auto centres = executor.Upload(ClusterDirections(drawn, options.words, options.seed));
 

@@ -91,24 +91,24 @@ Groups GroupBy(Executor& executor, Index count, Index keys, KeyOf key_of) {
 // The order is fixed: runs of members first, then the runs, so one large group does not fall to one thread.
 template <class Sum, class Add>
 Span<Sum> SumGroups(Executor& executor, Groups groups, Add add) {
-  constexpr Index kRun = 128;
+  const Index length = groups.members.size() < (1 << 18) ? 32 : 128;
   const auto sums = executor.Scratch<Sum>(groups.count());
   const ScratchScope scope(executor);
-  // A group sums its own members up to its first multiple of kRun, and each later run has a place here.
-  const auto runs = executor.Scratch<Sum>(CeilDiv(groups.members.size(), kRun));
+  // A group sums its own members up to its first multiple of the length, and each later run has a place here.
+  const auto runs = executor.Scratch<Sum>(CeilDiv(groups.members.size(), length));
   executor.ForEachWide(runs.size(), [=] FACET_KERNEL(Index run) {
-    const Index g = LowerBound(groups.begin, run * kRun + 1) - 1;
+    const Index g = LowerBound(groups.begin, run * length + 1) - 1;
     if (g == groups.count()) return;
     Sum sum{};
-    for (Index i = run * kRun; i < Min((run + 1) * kRun, groups.begin[g + 1]); ++i) add(sum, g, groups.members[i]);
+    for (Index i = run * length; i < Min((run + 1) * length, groups.begin[g + 1]); ++i) add(sum, g, groups.members[i]);
     runs[run] = sum;
   });
   executor.ForEachWide(groups.count(), [=] FACET_KERNEL(Index g) {
     const Index end = groups.begin[g + 1];
     Sum sum{};
     Index i = groups.begin[g];
-    for (; i < end && i % kRun != 0; ++i) add(sum, g, groups.members[i]);
-    for (; i < end; i += kRun) sum += runs[i / kRun];
+    for (; i < end && (i & (length - 1)) != 0; ++i) add(sum, g, groups.members[i]);
+    for (Index run = i / length; i < end; i += length) sum += runs[run++];
     sums[g] = sum;
   });
   return sums;

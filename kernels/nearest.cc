@@ -6,7 +6,7 @@ void FindNeighbours(Executor& executor, const BoxTree& tree, int count, Span<Nei
   const int found = Min<Index>(count, neighbours.size() - 1);
   executor.ForEachWide(CeilDiv(neighbours.size(), kLanes), [=] FACET_KERNEL(Index pack) {
     const Index first = pack * kLanes;
-    const Nearest nearest(tree, first);
+    const Nearest<> nearest(tree, first);
     for (int lane = 0; lane < kLanes && first + lane < neighbours.size(); ++lane) {
       FACET_UNROLL
       for (int rank = 0; rank < kNearest; ++rank) {

@@ -10,13 +10,14 @@ namespace facet::FACET_BACKEND {
 
 inline constexpr int kNearest = 16;
 
-// The exact 16 nearest other points of kLanes consecutive points of a tree, ordered by distance and then by index.
+// The exact 16 nearest other points of `Lanes` consecutive points of a tree, ordered by distance and then by index.
 // The lanes walk the tree together, and a candidate sinks through all their lists with no branch.
+template <int Lanes = kLanes>
 class Nearest {
  public:
-  // `first` is a multiple of kLanes. Lanes past the last point repeat it.
+  // `first` is a multiple of Lanes. Lanes past the last point repeat it.
   FACET_KERNEL Nearest(const BoxTree& tree, Index first) {
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       self_[lane] = Min(first + lane, tree.points.size() - 1);
       const Vec3f point = tree.points[self_[lane]];
       x_[lane] = point.x, y_[lane] = point.y, z_[lane] = point.z;
@@ -44,7 +45,7 @@ class Nearest {
   static constexpr int kMaxLeaves = 4096;
 
   // Distance above index. As doubles the same bits have the same order, and every vector unit has their minimum.
-  using Entry = std::conditional_t<kLanes == 1, std::uint64_t, double>;
+  using Entry = std::conditional_t<Lanes == 1, std::uint64_t, double>;
   FACET_KERNEL static Entry Pack(float squared_distance, Index i) {
     return std::bit_cast<Entry>(std::uint64_t{std::bit_cast<std::uint32_t>(squared_distance)} << 32 | i);
   }
@@ -52,18 +53,18 @@ class Nearest {
   FACET_KERNEL bool Reaches(const Box box) const {
     int any = 0;
     FACET_SIMD(reduction(| : any))
-    for (int lane = 0; lane < kLanes; ++lane) any |= box.SquaredDistance(x_[lane], y_[lane], z_[lane]) <= worst_[lane];
+    for (int lane = 0; lane < Lanes; ++lane) any |= box.SquaredDistance(x_[lane], y_[lane], z_[lane]) <= worst_[lane];
     return any;
   }
 
   // One test for the whole leaf says which of its points any lane wants.
   FACET_KERNEL void Offer(Span<Vec3f> points, Index first, Index end) {
-    float distances[BoxTree::kLeafSize][kLanes];
-    Index wanted_by[kLanes] = {};
+    float distances[BoxTree::kLeafSize][Lanes];
+    Index wanted_by[Lanes] = {};
     for (Index i = 0; i < end - first; ++i) {
       const Vec3f point = points[first + i];
       FACET_SIMD()
-      for (int lane = 0; lane < kLanes; ++lane) {
+      for (int lane = 0; lane < Lanes; ++lane) {
         distances[i][lane] = Square(x_[lane] - point.x) + Square(y_[lane] - point.y) + Square(z_[lane] - point.z);
         wanted_by[lane] |= (1u << i) & -static_cast<Index>(distances[i][lane] <= worst_[lane]);
       }
@@ -75,13 +76,13 @@ class Nearest {
       Insert(first + std::countr_zero(wanted), distances[std::countr_zero(wanted)]);
   }
 
-  FACET_KERNEL void Insert(Index i, const float (&distance)[kLanes]) {
-    Entry entries[kLanes];
+  FACET_KERNEL void Insert(Index i, const float (&distance)[Lanes]) {
+    Entry entries[Lanes];
     FACET_ROLLED
-    for (int lane = 0; lane < kLanes; ++lane)
+    for (int lane = 0; lane < Lanes; ++lane)
       entries[lane] = Pack(Max(distance[lane], ZeroUnless(self_[lane] == i, 3.1e38f)), i);
     FACET_SIMD()
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       const Entry entry = entries[lane];
       FACET_UNROLL
       for (int rank = kNearest - 1; rank > 0; --rank) {
@@ -92,9 +93,9 @@ class Nearest {
     }
   }
 
-  alignas(4 * kLanes) float x_[kLanes], y_[kLanes], z_[kLanes], worst_[kLanes];
-  Index self_[kLanes];
-  Entry best_[kNearest][kLanes];
+  alignas(4 * Lanes) float x_[Lanes], y_[Lanes], z_[Lanes], worst_[Lanes];
+  Index self_[Lanes];
+  Entry best_[kNearest][Lanes];
 };
 
 struct alignas(16) Neighbours {

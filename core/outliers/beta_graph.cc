@@ -16,7 +16,7 @@ BetaGraph JoinPoints(Executor& executor, const Cloud& cloud, float beta) {
   const UnionFind sets = graph.components;
   const float limit = Min(beta * beta, 1e38f);
   executor.ForEachWide(CeilDiv(count, kLanes), [=] FACET_KERNEL(Index pack) {
-    const Nearest nearest(tree, pack * kLanes);
+    const Nearest<> nearest(tree, pack * kLanes);
     for (Index lane = 0, i = pack * kLanes; lane < kLanes && i < count; ++lane, ++i) {
       Index degree = 0;
       for (; degree < kNearest && nearest.squared_distance(degree, lane) <= limit; ++degree) {

@@ -2,6 +2,7 @@
 
 #include "core/outliers/ranking.h"
 #include "kernels/algorithms.h"
+#include "kernels/moments.h"
 #include "kernels/scalar_math.h"
 
 namespace facet::FACET_BACKEND {
@@ -9,6 +10,9 @@ namespace {
 
 // A crowded cell counts as this many points, so that density alone does not make a clump strong.
 constexpr Index kMaxPointsCounted = 32;
+constexpr int kDashNeighbours = 4;
+constexpr float kDashReach = 6.f;  // Over beta.
+constexpr float kMaxDashWidth = 0.12f;  // Over the length.
 
 void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& graph, const Options& options,
                      const Outputs& outputs, Span<std::int32_t> verdicts, Result& result) {
@@ -49,6 +53,22 @@ void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& gr
   if (outputs.components) result.components = StrongestFirst(std::move(components));
 }
 
+// A sensor's scan lines cut a cable into dashes too short to be chains. They are kept where they line up.
+void KeepDashes(Executor& executor, const Samples& samples, const Graph& graph, Span<std::int32_t> verdicts) {
+  executor.ForEach(verdicts.size(), [=] FACET_KERNEL(Index s) {
+    if (verdicts[s] != kOutlier) return;
+    Moments moments;
+    for (int k = -1; k < kDashNeighbours; ++k) {
+      const Index other = k < 0 ? s : graph.neighbours[s].of[k];
+      const Vec3f offset = samples.positions[other] - samples.positions[s];
+      if ((k >= 0 && other == s) || SquaredNorm(offset) > Square(kDashReach * samples.lengths[s].beta)) return;
+      moments.Add(1, offset.As<double>(), samples.covariances[other].As<double>());
+    }
+    const Spectrum<double> variance = Eigenvalues(moments.Covariance());
+    if (variance.middle < Square(kMaxDashWidth) * variance.largest) verdicts[s] = kNoRegion;
+  });
+}
+
 void UnlinkOutliers(Executor& executor, const Graph& graph, Span<std::int32_t> verdicts) {
   executor.ForEachWide(verdicts.size(), [=] FACET_KERNEL(Index s) {
     graph.linked[s] &= verdicts[s] == kOutlier ? 0 : Around(graph, s, verdicts).Equal(kNoRegion);
@@ -72,6 +92,7 @@ Span<std::int32_t> JudgeSamples(Executor& executor, const Cloud& cloud, const Sa
   const auto verdicts = executor.Allocate<std::int32_t>(samples.size());
   if (point_verdicts.empty()) {
     JudgeComponents(executor, cloud, JoinCells(executor, samples, graph), options, outputs, verdicts, result);
+    if (options.outliers == OutlierMode::kScene) KeepDashes(executor, samples, graph, verdicts);
   } else {
     executor.ForEach(samples.size(),
                      [=] FACET_KERNEL(Index s) { verdicts[s] = point_verdicts[samples.first_point[s]]; });

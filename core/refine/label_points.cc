@@ -13,7 +13,7 @@ constexpr float kLogWeight = 0.5f;
 constexpr float kSideNoise = 0.3f;
 constexpr float kSideShare = 0.6f;
 constexpr float kSideWeight = 4.f;
-constexpr float kSideCap = 3.f;
+constexpr float kSideCap = 2.25f;
 
 // The facets that compete for the points of one cell.
 //

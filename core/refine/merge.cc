@@ -8,10 +8,10 @@ namespace facet {
 namespace {
 
 constexpr float kMaxMisfit = 1.3f;
-constexpr float kMaxDegrees = 30.f;
+constexpr float kMaxDegrees = 24.f;
 constexpr float kMaxThinness = 0.5f;  // Thickness over width.
 constexpr float kLeastOwn = 1.f;
-constexpr float kMostOwn = 3.f;  // Over the noise.
+constexpr float kMostOwn = 2.25f;  // Over the noise.
 constexpr float kMix = 2.f;
 constexpr float kOverLarger = 3.f;
 constexpr float kFirstShare = 0.1f;

@@ -1,0 +1,52 @@
+#include "core/refine/planarity.h"
+
+namespace facet {
+namespace {
+
+constexpr float kPlainTurn = 25.f;
+constexpr float kBodyTurn = 45.f;
+constexpr float kFaceTurn = 12.f;
+constexpr float kFaceShare = 0.15f;    // Of its body's points.
+constexpr float kMajorShare = 0.05f;   // Of all points. A wall or a road that large gets twice the leeway.
+constexpr float kClutterShare = 0.2f;  // Of a surface's points.
+
+std::vector<bool> FindCurved(const std::vector<Surface>& surfaces, const BorderList& borders, double points) {
+  std::vector<Surface> bodies = surfaces;
+  Forest forest(surfaces.size());
+  for (const auto& [first, second, border] : borders) {
+    const Index a = forest.Find(first), b = forest.Find(second);
+    if (a == b || !border.IsMostly(border.smooth)) continue;
+    forest.Attach(b, a);
+    bodies[a] = bodies[a] + bodies[b];
+  }
+  std::vector<bool> curved(surfaces.size());
+  for (Index f = 0; f < surfaces.size(); ++f) {
+    const Surface &surface = surfaces[f], &body = bodies[forest.Find(f)];
+    const bool leeway = surface.Stoutness() < 0.6 * kStout || surface.points() > kMajorShare * points;
+    const bool flat_face = surface.Turn() < kFaceTurn && surface.points() > kFaceShare * body.points();
+    curved[f] = surface.Turn() > (leeway ? 2 : 1) * kPlainTurn || (body.Turn() > kBodyTurn && !flat_face);
+  }
+  return curved;
+}
+
+}  // namespace
+
+std::vector<bool> FindPlanar(const std::vector<Surface>& surfaces, const BorderList& borders, double points) {
+  const std::vector<bool> curved = FindCurved(surfaces, borders, points);
+  const auto doubtful = [&](Index f) {
+    return curved[f] || surfaces[f].Stoutness() > (surfaces[f].points() > kMajorShare * points ? 2 : 1) * kStout;
+  };
+  std::vector<double> clutter(surfaces.size());
+  for (const auto& [a, b, border] : borders) {
+    if (doubtful(a)) clutter[b] += border.seam.points;
+    if (doubtful(b)) clutter[a] += border.seam.points;
+  }
+  std::vector<bool> planar(surfaces.size());
+  for (Index f = 0; f < surfaces.size(); ++f) {
+    const bool in_clutter = clutter[f] + surfaces[f].loose > kClutterShare * surfaces[f].points();
+    planar[f] = !curved[f] && surfaces[f].Stoutness() < 3 * kStout && !(in_clutter && doubtful(f));
+  }
+  return planar;
+}
+
+}  // namespace facet

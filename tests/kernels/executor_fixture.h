@@ -1,0 +1,44 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <optional>
+
+#include "kernels/executor.h"
+
+// A file of EXECUTOR_TESTs is compiled for each back end. nvcc allows no kernel in a test's own body, so each body is a
+// function of the executor.
+#ifdef __CUDACC__
+#define EXECUTOR_SUITE OnGpu
+#else
+#define EXECUTOR_SUITE OnCpu
+#endif
+#define EXECUTOR_TEST_IN(suite, name) \
+  void name(Executor& executor);      \
+  TEST_F(suite, name) { name(*executor_); } \
+  void name(Executor& executor)
+#define EXECUTOR_TEST(name) EXECUTOR_TEST_IN(EXECUTOR_SUITE, name)
+
+namespace facet::FACET_BACKEND {
+
+class EXECUTOR_SUITE : public testing::Test {
+ protected:
+#ifdef __CUDACC__
+  void SetUp() override {
+    if (const cudaError_t error = cudaSetDevice(0); error != cudaSuccess) {
+      ASSERT_FALSE(std::getenv("FACET_REQUIRE_GPU")) << cudaGetErrorString(error);
+      GTEST_SKIP() << "no GPU";
+    }
+    executor_.emplace(&memory_);
+  }
+
+  GpuMemory memory_{0};
+#else
+  void SetUp() override { executor_.emplace(std::pmr::new_delete_resource()); }
+#endif
+
+  std::optional<Executor> executor_;
+};
+
+}  // namespace facet::FACET_BACKEND
