@@ -61,18 +61,12 @@ class Client:
 
     def segment(self, cloud: Cloud, **options: Unpack[Options]) -> Result:
         """Segments an array of x, y, z rows, a structured array or a sensor_msgs/PointCloud2, of any size."""
-        stream = self.stream()
-        try:
-            future = stream.submit(cloud, **options)
-            stream.end_input()
-            return future.result()
-        except BaseException:
-            stream.cancel()
-            raise
+        stream = Stream(self._connection, 1, False, self._reconnect_timeout, self)
+        return stream._run_alone(stream.submit(cloud, **options))
 
     def stream(self, *, window: int = 4, newest_wins: bool = False) -> Stream:
         """Opens a pipeline. With `newest_wins`, a new frame drops those that no worker has started."""
-        return Stream(self._connection, window, newest_wins, self._reconnect_timeout, self)
+        return Stream(self._connection, window, newest_wins, self._reconnect_timeout, self)._start()
 
     def status(self) -> dict[str, Any]:
         """The version, devices, limits and load of one of the servers."""

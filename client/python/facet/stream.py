@@ -47,7 +47,20 @@ class Stream:
         self._call: Any = None
         self._ended_calls = 0
         self._thread = threading.Thread(target=self._run, name="facet-stream", daemon=True)
+
+    def _start(self) -> Self:
         self._thread.start()
+        return self
+
+    def _run_alone(self, future: "Future[Result]") -> Result:
+        """In place of `_start`, for one frame: the caller's thread does the work."""
+        try:
+            self._end_input()
+            self._run()
+        except BaseException:
+            self.cancel()
+            raise
+        return future.result()
 
     def submit(self, cloud: Cloud, **options: Unpack[Options]) -> "Future[Result]":
         """Copies the cloud and queues it. Blocks while `window` frames are unanswered, unless the newest wins."""
@@ -80,12 +93,12 @@ class Stream:
 
     def close(self) -> None:
         """Waits for the unanswered frames."""
-        self.end_input()
+        self._end_input()
         self._thread.join()
 
     def cancel(self) -> None:
         """Fails the unanswered frames at once."""
-        self.end_input()
+        self._end_input()
         self._fail(FacetError("the stream was cancelled", "CANCELLED"))
         with self._changed:
             if self._call:
@@ -97,8 +110,7 @@ class Stream:
     def __exit__(self, error_type: object, *_: object) -> None:
         self.cancel() if error_type else self.close()
 
-    def end_input(self) -> None:
-        """Says that no more frames will come, without waiting."""
+    def _end_input(self) -> None:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
