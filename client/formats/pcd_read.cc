@@ -10,7 +10,7 @@
 namespace facet::formats {
 namespace {
 
-constexpr std::uint64_t kMostValuesInField = 1 << 20;
+constexpr std::uint64_t kMostValuesAPoint = 1 << 16;
 
 // Each header line by its lower-case keyword, as a cursor that can still name the line.
 class Header {
@@ -60,6 +60,7 @@ std::vector<Field> ReadFields(const Header& header) {
   const auto types = header.Values("type", names.size(), "F");
   const auto counts = header.Values("count", names.size(), "1");
   std::vector<Field> fields;
+  std::uint64_t values = 0;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto* type = std::ranges::find_if(kTypeNames, [&](const TypeNames& known) {
       return Lower(known.pcd) == Lower(types[i]) && std::to_string(SizeOf(known.scalar)) == sizes[i];
@@ -69,7 +70,8 @@ std::vector<Field> ReadFields(const Header& header) {
     }
     const Lines& counts_line = header.Find("count") ? *header.Find("count") : *line;
     const std::uint64_t count = counts_line.Count(counts[i]);
-    if (count > kMostValuesInField) counts_line.Refuse("COUNT ", count, " is above the limit, ", kMostValuesInField);
+    values += std::min(count, kMostValuesAPoint + 1);
+    if (values > kMostValuesAPoint) counts_line.Refuse("more than ", kMostValuesAPoint, " values a point");
     fields.push_back({.name = std::string(names[i]), .type = type->scalar, .count = count});
   }
   return fields;

@@ -82,6 +82,7 @@ def main() -> int:
         parser.error(f"{error}; install this package with its extra, as facet-client[ros]")
 
     try:
+        flags.input.stat()
         with Client(
             flags.server,
             tls=flags.tls,
