@@ -13,6 +13,10 @@ target_link_libraries(facet_server PUBLIC facet_core facet_proto
 if(TARGET absl::log_initialize) # What newer gRPC logs through
   target_link_libraries(facet_server PRIVATE absl::log_globals absl::log_initialize absl::log_sink_registry)
 endif()
+add_custom_command(OUTPUT health.pb.h health.pb.cc DEPENDS health.proto VERBATIM
+                   COMMAND protobuf::protoc -I${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=. health.proto)
+target_sources(facet_server PRIVATE health.pb.h health.pb.cc)
+target_include_directories(facet_server SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # Slow to compile, and runs once.
 set_source_files_properties(flags.cc PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -13,6 +13,7 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
+#include "health.pb.h"
 
 namespace facet::server {
 namespace {
@@ -84,7 +85,10 @@ Listener::~Listener() {
 }
 
 absl::StatusOr<int> Listener::Serve(const wire::Address& address) {
-  if (!engine_.settings.is_private) grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  if (!engine_.settings.is_private) {
+    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    grpc::health::v1::HealthCheckRequest::descriptor();  // Makes the linker keep it.
+  }
   grpc::ServerBuilder builder;
   Configure(builder, engine_.settings);
   builder.RegisterService(&service_);
