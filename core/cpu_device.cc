@@ -32,7 +32,7 @@ std::size_t HostMemory() {
 
 class CpuSegmenter : public Segmenter {
  public:
-  CpuSegmenter(std::pmr::memory_resource* memory, tbb::task_arena& threads) : executor_(memory), threads_(threads) {}
+  CpuSegmenter(MemoryBudget* memory, tbb::task_arena& threads) : executor_(memory), threads_(threads) {}
 
   absl::StatusOr<Result> Segment(const Frame& frame, const Options& options, const Outputs& outputs,
                                  const Checkpoint& checkpoint) override {

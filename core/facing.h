@@ -19,7 +19,7 @@ struct Facing {
 
 // Turns the regions' normals, and returns the rule used. An assumed viewpoint is first withdrawn from the parameters if
 // it lies in the plane of much of the cloud, as a vehicle's origin on the ground does: no sensor saw that plane from
-// there.
+// there. A small region whose plane holds the viewpoint is marked as no plane.
 Facing FaceRegions(Vec3d origin, Vec3f middle, Result& result);
 
 }  // namespace facet

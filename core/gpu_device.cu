@@ -11,7 +11,7 @@ absl::Status ToStatus(cudaError_t error, absl::StatusCode code) {
 
 class GpuSegmenter : public Segmenter {
  public:
-  GpuSegmenter(std::pmr::memory_resource* memory, int ordinal) : executor_(memory), ordinal_(ordinal) {}
+  GpuSegmenter(MemoryBudget* memory, int ordinal) : executor_(memory), ordinal_(ordinal) {}
 
   absl::StatusOr<Result> Segment(const Frame& frame, const Options& options, const Outputs& outputs,
                                  const Checkpoint& checkpoint) override {

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/moments.h"
 #include "kernels/scalar_math.h"
 
 namespace facet {
 namespace {
 
+constexpr float kLeastSeparation = 1.75f;
+constexpr float kMaxSplit = 0.5f;  // Radians.
 constexpr int kMaxRounds = 8;
 constexpr float kSameDirection = 1e-5f;  // As a squared sine.
 
@@ -35,6 +38,35 @@ class Assignment {
  private:
   std::vector<float> x_, y_, z_;
 };
+
+// With more words than the scene has directions, k-means cuts one direction's scatter into several, and a wall with it.
+// Two such words are no further apart than their members are spread, and become one.
+std::vector<Vec3f> WithoutSplitModes(const std::vector<Vec3f>& centres, const std::vector<Vec3f>& directions,
+                                     const std::vector<Index>& words) {
+  std::vector<Moments> members(centres.size());
+  for (std::size_t i = 0; i < directions.size(); ++i) {
+    members[words[i]].Add((directions[i] * std::copysign(1.f, Dot(directions[i], centres[words[i]]))).As<double>());
+  }
+  std::ranges::stable_sort(members, std::greater{}, &Moments::weight);
+  std::vector<Moments> modes;
+  for (Moments word : members) {
+    const auto same = std::ranges::find_if(modes, [&](const Moments& mode) {
+      if (Dot(word.sum, mode.sum) < 0) word.sum = -word.sum;
+      const Vec3d apart = word.Mean() - mode.Mean();
+      const auto spread = [&](const Moments& m) { return std::sqrt(Max(m.Covariance().Along(Normalized(apart)), 0.)); };
+      return Norm(apart) < Min<double>(kLeastSeparation * (spread(word) + spread(mode)), kMaxSplit);
+    });
+    if (same != modes.end()) {
+      *same += word;
+    } else if (word.weight > 0) {
+      modes.push_back(word);
+    }
+  }
+  std::vector<Vec3f> kept;
+  kept.reserve(modes.size());
+  for (const Moments& mode : modes) kept.push_back(Normalized(mode.sum).As<float>());
+  return kept;
+}
 
 }  // namespace
 
@@ -64,7 +96,7 @@ std::vector<Vec3f> ClusterDirections(const std::vector<Vec3f>& directions, Index
     }
     if (nearest.centres == before) break;
   }
-  return centres;
+  return WithoutSplitModes(centres, directions, nearest.centres);
 }
 
 }  // namespace facet

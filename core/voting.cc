@@ -95,27 +95,22 @@ Span<Tensor> Vote(Executor& executor, const Samples& samples, const Graph& graph
     sums[s] = Matrix::Diagonal(along.Trace()) - along;
   });
   executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
-    tensors[s] = Decompose(sums[s]);
-    voters[s].normal = tensors[s].normal;
-    voters[s].stick = tensors[s].stick;
+    const Tensor first = Decompose(sums[s]);
+    voters[s].normal = first.normal;
+    voters[s].stick = first.stick;
   });
 
   // A stick vote is the voter's normal mirrored across the chord, cast within 45 degrees of the voter's plane.
   executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
-    sums[s] = Matrix::Outer(voters[s].normal) * voters[s].stick +
-              Collect(samples, graph, voters, s, given,
-                      [](Votes& votes, int k, const Voter& voter, Vec3f offset, float per_squared, float decay) {
-                        const float height = Dot(voter.normal, offset);
-                        const float tilt = 2 * height * per_squared;
-                        const float weight = voter.stick * decay;
-                        votes.Set(k, voter.normal - offset * tilt, ZeroUnless(height * tilt <= 1, weight));
-                      });
+    sums[s] += Collect(samples, graph, voters, s, given,
+                       [](Votes& votes, int k, const Voter& voter, Vec3f offset, float per_squared, float decay) {
+                         const float height = Dot(voter.normal, offset);
+                         const float tilt = 2 * height * per_squared;
+                         const float weight = voter.stick * decay;
+                         votes.Set(k, voter.normal - offset * tilt, ZeroUnless(height * tilt <= 1, weight));
+                       });
   });
-  // Stick votes settle the normal. They have no plate or ball, so the saliencies stay those of the first pass.
-  executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
-    const Tensor second = Decompose(sums[s]);
-    if (second.stick > 0) tensors[s].normal = second.normal;
-  });
+  executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) { tensors[s] = Decompose(sums[s]); });
   return tensors;
 }
 

@@ -4,7 +4,8 @@
 
 namespace facet::FACET_BACKEND {
 
-// In the ball pass a sample votes once for each of its points, up to a limit, so that crowded spots do not drown the rest.
+// In the ball pass a sample votes once for each of its points, up to a limit, so that crowded spots do not drown the
+// rest.
 inline constexpr float kMostVoterWeight = 12;
 // A cell's own points vote for it too, unless it is within this many noises across and so has the noise's shape.
 inline constexpr float kOwnVoteRadius = 2;
@@ -16,8 +17,8 @@ struct Tensor {
   float stick = 0, plate = 0, ball = 0;
 };
 
-// Sparse tensor voting among linked samples: a ball pass, then a stick pass with the normals it gave. The kernel size
-// is `scale`, or else the distance to each sample's farthest link.
+// Sparse tensor voting among linked samples: a ball pass, then a stick pass with the normals it gave, summed. The
+// kernel size is `scale`, or else the distance to each sample's farthest link.
 Span<Tensor> Vote(Executor& executor, const Samples& samples, const Graph& graph, std::optional<float> scale);
 
 // The median kernel size where no scale is given, from a few hundred samples.

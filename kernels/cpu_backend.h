@@ -14,7 +14,7 @@ inline constexpr int kLanes = 16;
 // Runs kernels on the threads of the calling oneTBB arena. kernels/cuda_backend.h has the same members.
 class Backend {
  public:
-  explicit Backend(std::pmr::memory_resource* memory) : memory_(memory), scratch_(memory) {}
+  explicit Backend(MemoryBudget* memory) : memory_(memory), scratch_(memory) {}
 
   // Calls kernel(i) for each i below count, in any order.
   template <class Kernel>
@@ -57,7 +57,7 @@ class Backend {
   Arena& scratch() { return scratch_; }
 
  protected:
-  std::pmr::memory_resource* memory() const { return memory_; }
+  MemoryBudget* memory() const { return memory_; }
   void EndFrame(std::size_t keep_bytes) { scratch_.Reset(keep_bytes); }
 
  private:
@@ -86,7 +86,7 @@ class Backend {
   }
 #endif
 
-  std::pmr::memory_resource* memory_;
+  MemoryBudget* memory_;
   Arena scratch_;
 };
 

@@ -47,7 +47,7 @@ void GpuMemory::do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /
   cudaFree(memory);
 }
 
-Backend::Backend(std::pmr::memory_resource* memory) : memory_(memory), scratch_(memory) {
+Backend::Backend(MemoryBudget* memory) : memory_(memory), scratch_(memory) {
   Check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
 }
 

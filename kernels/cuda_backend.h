@@ -37,7 +37,7 @@ __global__ void RunKernel(Index count, Kernel kernel) {
 // Runs kernels on a stream of its own, on the GPU that is current. kernels/cpu_backend.h describes the members.
 class Backend {
  public:
-  explicit Backend(std::pmr::memory_resource* memory);
+  explicit Backend(MemoryBudget* memory);
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
   ~Backend() { cudaStreamDestroy(stream_); }
@@ -68,7 +68,7 @@ class Backend {
   Arena& scratch() { return scratch_; }
 
  protected:
-  std::pmr::memory_resource* memory() const { return memory_; }
+  MemoryBudget* memory() const { return memory_; }
   void EndFrame(std::size_t keep_bytes);
 
  private:
@@ -81,7 +81,7 @@ class Backend {
   template <class Key>
   void RadixSort(Span<Key> keys, Span<Index> values, int key_bits);
 
-  std::pmr::memory_resource* memory_;
+  MemoryBudget* memory_;
   Arena scratch_;
   Arena pinned_{PinnedMemory()};
   cudaStream_t stream_ = nullptr;

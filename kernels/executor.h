@@ -50,10 +50,12 @@ class Executor : public Backend {
     return copy;
   }
 
-  // Ends every allocation. Buffers that a large map needed go back to the device's budget.
+  // Ends every allocation. A worker keeps its buffers up to a size; those of a large map go back to the device's
+  // budget.
   void EndFrame() {
-    Backend::EndFrame(kKeepBytes);
-    lasting_.Reset(kKeepBytes);
+    const std::size_t keep_bytes = Min(kKeepBytes, memory()->limit() / 16);
+    Backend::EndFrame(keep_bytes);
+    lasting_.Reset(keep_bytes);
   }
 
  private:

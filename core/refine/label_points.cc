@@ -95,7 +95,11 @@ Span<std::int32_t> LabelPoints(Executor& executor, const Cloud& cloud, const Sce
   const auto labels = executor.Allocate<std::int32_t>(cloud.size());
   executor.ForEachWide(verdicts.size(), [=] FACET_KERNEL(Index s) {
     const bool outlier = verdicts[s] == kOutlier;
-    const Index mask = outlier && rescue ? 0xffff : scene.graph.linked[s];
+    const auto in_reach = [&](int k) {
+      const Vec3f offset = scene.samples.positions[scene.graph.neighbours[s].of[k]] - scene.samples.positions[s];
+      return SquaredNorm(offset) <= Square(scene.samples.lengths[s].reach);
+    };
+    const Index mask = outlier && rescue ? scene.graph.close[s] | MaskOf16(in_reach) : scene.graph.linked[s];
     const Rivals rivals(scene, facets.of, planes, s, mask);
     for (Index i = scene.samples.first_point[s]; i < scene.samples.first_point[s + 1]; ++i) {
       const Index facet = rivals.Likeliest(cloud.points[i], outlier ? kRescueLimit : kPointLimit);

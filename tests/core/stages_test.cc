@@ -88,10 +88,13 @@ EXECUTOR_TEST(VotesMatchBruteForce) {
   const auto tensors = executor.Download(Vote(executor, stages.samples, stages.graph, kSigma));
   const auto covariances = executor.Download(stages.samples.covariances);
   const auto lengths = executor.Download(stages.samples.lengths);
-  const auto points_in = [&](Index s) { return static_cast<double>(stages.first_point[s + 1] - stages.first_point[s]); };
+  const auto points_in = [&](Index s) {
+    return static_cast<double>(stages.first_point[s + 1] - stages.first_point[s]);
+  };
   const auto chord = [&](Index a, Index b) { return (stages.positions[a] - stages.positions[b]).As<double>(); };
   const auto decay = [&](Index a, Index b) { return std::exp(-SquaredNorm(chord(a, b)) / Square(kSigma)); };
 
+  std::vector<Matrix> sums;
   std::vector<oracle::Eigen3> balls;
   for (Index s = 0; s < tensors.size(); ++s) {
     Matrix sum;
@@ -103,22 +106,21 @@ EXECUTOR_TEST(VotesMatchBruteForce) {
       const double weight = decay(s, voter) * Min<double>(points_in(voter), kMostVoterWeight);
       sum += (Matrix::Diagonal(1) - Matrix::Outer(Normalized(chord(s, voter)))) * weight;
     }
-    const Vec3d values = balls.emplace_back(oracle::Decompose(sum)).values;
-    ASSERT_NEAR(tensors[s].stick, values.z - values.y, 1e-3 * values.z + 1e-20);
-    ASSERT_NEAR(tensors[s].plate, values.y - values.x, 1e-3 * values.z + 1e-20);
-    ASSERT_NEAR(tensors[s].ball, values.x, 1e-3 * values.z + 1e-20);
+    balls.push_back(oracle::Decompose(sums.emplace_back(sum)));
   }
   Index compared = 0, agreeing = 0;
   for (Index s = 0; s < tensors.size(); ++s) {
-    const auto stick = [&](Index i) { return balls[i].values.z - balls[i].values.y; };
-    if (stick(s) < 0.01) continue;
-    Matrix sum = Matrix::Outer(balls[s].greatest) * stick(s);
     for (const Index voter : stages.links[s]) {
       const Vec3d n = balls[voter].greatest, r = Normalized(chord(s, voter));
-      if (std::abs(Dot(n, r)) <= std::sqrt(0.5)) sum += Matrix::Outer(n - r * (2 * Dot(n, r))) * (stick(voter) * decay(s, voter));
+      const double weight = (balls[voter].values.z - balls[voter].values.y) * decay(s, voter);
+      if (std::abs(Dot(n, r)) <= std::sqrt(0.5)) sums[s] += Matrix::Outer(n - r * (2 * Dot(n, r))) * weight;
     }
+    const auto [values, least, greatest] = oracle::Decompose(sums[s]);
+    const Vec3d saliencies{values.z - values.y, values.y - values.x, values.x};
+    if (saliencies.x < 0.01) continue;
     ++compared;
-    agreeing += std::abs(Dot(oracle::Decompose(sum).greatest, tensors[s].normal.As<double>())) > std::cos(0.1 * kPi / 180);
+    agreeing += Norm(Cross(greatest, tensors[s].normal.As<double>())) < 2e-3 &&
+                Norm(saliencies - Vec3d{tensors[s].stick, tensors[s].plate, tensors[s].ball}) < 2e-3 * values.z;
   }
   EXPECT_GT(compared, tensors.size() * 0.8);
   EXPECT_GE(agreeing, compared * 0.998);  // Rounding may put a vote on the other side of 45 degrees.
@@ -126,10 +128,12 @@ EXECUTOR_TEST(VotesMatchBruteForce) {
 
 EXECUTOR_TEST(NormalsAreNoWorseThanPcaOnTheSameNeighbours) {
   const sim::World room = sim::FurnishedRoom(5);
-  for (const sim::Scan& scan : {Room(5), Capture(room, sim::DepthCamera(240, 320), 5), RegisteredMap(room, {60'000}, 5)}) {
+  for (const sim::Scan& scan :
+       {Room(5), Capture(room, sim::DepthCamera(240, 320), 5), RegisteredMap(room, {60'000}, 5)}) {
     const auto normals = Segment(executor, FrameOf(scan.points), {}, {.normals = true}, {}).value().normals;
     const Stages stages(executor, scan);
-    const auto inputs = executor.Download(stages.cloud.inputs), first_input = executor.Download(stages.cloud.first_input);
+    const auto inputs = executor.Download(stages.cloud.inputs),
+               first_input = executor.Download(stages.cloud.first_input);
     const auto vec = [](const std::array<float, 3>& v) { return Vec3f{v[0], v[1], v[2]}; };
     std::vector<float> errors, by_pca;
     for (Index s = 0; s < stages.positions.size(); ++s) {
@@ -171,7 +175,8 @@ EXECUTOR_TEST(SegmentationMatchesSequentialAlgorithm1) {
     std::vector<Index> expected = oracle::EfficientSegmentation(host_words.size(), edges, options.merge_threshold);
     for (Index s = 0; s < expected.size(); ++s) expected[s] = host_words[s] == kNoWord ? kNone : expected[s];
     EXPECT_GT(clusters.found.count, 10);
-    EXPECT_EQ(oracle::InOrderOfFirstMember(executor.Download(clusters.found.of)), oracle::InOrderOfFirstMember(expected));
+    EXPECT_EQ(oracle::InOrderOfFirstMember(executor.Download(clusters.found.of)),
+              oracle::InOrderOfFirstMember(expected));
 
     std::vector<Index> points(clusters.fused.count);
     for (Index s = 0; const Index cluster : executor.Download(clusters.fused.of)) {

@@ -14,8 +14,8 @@
 #else
 #define EXECUTOR_SUITE OnCpu
 #endif
-#define EXECUTOR_TEST_IN(suite, name) \
-  void name(Executor& executor);      \
+#define EXECUTOR_TEST_IN(suite, name)       \
+  void name(Executor& executor);            \
   TEST_F(suite, name) { name(*executor_); } \
   void name(Executor& executor)
 #define EXECUTOR_TEST(name) EXECUTOR_TEST_IN(EXECUTOR_SUITE, name)
@@ -30,12 +30,15 @@ class EXECUTOR_SUITE : public testing::Test {
       ASSERT_FALSE(std::getenv("FACET_REQUIRE_GPU")) << cudaGetErrorString(error);
       GTEST_SKIP() << "no GPU";
     }
-    executor_.emplace(&memory_);
+    executor_.emplace(&budget_);
   }
 
   GpuMemory memory_{0};
+  MemoryBudget budget_{&memory_, SIZE_MAX};
 #else
-  void SetUp() override { executor_.emplace(std::pmr::new_delete_resource()); }
+  void SetUp() override { executor_.emplace(&budget_); }
+
+  MemoryBudget budget_{std::pmr::new_delete_resource(), SIZE_MAX};
 #endif
 
   std::optional<Executor> executor_;
