@@ -14,6 +14,7 @@ struct Probe {
   // Range noise draws a crowded scan line out into a thin ribbon, which stands across the true surface. This is the
   // thickness of a wider neighbourhood at right angles to a very thin one; 0 if there is none.
   float noise_across = 0;
+  float line_width = 0;  // Of a lone scan line, which is the noise in range; 0 if this is no line.
   bool exact = false;    // The nearest points lie in one plane to the last bit.
   bool settled = false;  // No wider neighbourhood can change the noise.
 };

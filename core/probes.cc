@@ -14,12 +14,13 @@ constexpr float kMinSurfaceWidth = 0.4f;       // Over the length.
 constexpr float kExactThickness = 2e-3f;       // Over the width.
 constexpr float kRibbonCosine = 0.3f;
 constexpr float kRibbonThickness = 0.12f;
+constexpr float kLineThinness = 0.3f;
 constexpr int kNoiseRank = 7;
 constexpr int kThinRank = 3;
 
 // The neighbourhoods of the 16 points of a leaf.
 struct Readings {
-  float radius[16], thickness[16], thinness[16], breadth[16];
+  float radius[16], thickness[16], thinness[16], width[16], breadth[16];
   Symmetric3<float> covariance[16];
 };
 
@@ -60,6 +61,7 @@ FACET_KERNEL void Read(const BoxTree& tree, Index first, Readings& readings) {
     // A fitted plane takes up three of the points' freedoms.
     readings.thickness[offset + lane] = std::sqrt(variance.smallest * (17.f / 14));
     readings.thinness[offset + lane] = std::sqrt((variance.smallest + 1e-30f) / (variance.middle + 1e-30f));
+    readings.width[offset + lane] = std::sqrt(variance.middle);
     readings.breadth[offset + lane] = std::sqrt(variance.middle / (variance.largest + 1e-30f));
   }
 }
@@ -67,7 +69,7 @@ FACET_KERNEL void Read(const BoxTree& tree, Index first, Readings& readings) {
 // A leaf's readings in brief.
 struct Look {
   Vec3f normal;
-  float radius, thickness, thinness;
+  float radius, thickness, thinness, width;
   bool broad;
 };
 
@@ -76,6 +78,7 @@ FACET_KERNEL void Learn(const Look& look, int thinning, Probe& probe) {
     probe.spacing = look.radius;
     probe.exact = look.broad && look.thinness < kExactThickness;
   }
+  if (thinning == 0 && !look.broad && look.thinness < kLineThinness) probe.line_width = look.width;
   // Until a neighbourhood is broad, the reach is negative.
   if (probe.reach <= 0) probe.reach = look.broad ? look.radius : -look.radius;
   if (!look.broad || look.thinness > kMaxSurfaceThickness || probe.settled) return;
@@ -124,8 +127,11 @@ Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
       int flattest = 0;
       for (int i = 1; i < 16; ++i) flattest = read.thinness[i] < read.thinness[flattest] ? i : flattest;
       const Symmetric3<float>& covariance = read.covariance[flattest];
-      looks[r] = {Eigenvector(covariance, Eigenvalues(covariance).smallest), RankOf16(read.radius, 8),
-                  RankOf16(read.thickness, kNoiseRank), RankOf16(read.thinness, kThinRank),
+      looks[r] = {Eigenvector(covariance, Eigenvalues(covariance).smallest),
+                  RankOf16(read.radius, 8),
+                  RankOf16(read.thickness, kNoiseRank),
+                  RankOf16(read.thinness, kThinRank),
+                  RankOf16(read.width, kNoiseRank),
                   RankOf16(read.breadth, 8) > kMinSurfaceWidth};
     });
     executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr float kLeastRangeGrowth = 0.1f;
 constexpr float kLeastExponent = 0.65f;
+constexpr float kNoiseOverLine = 0.8f;
 constexpr float kMaxAcross = 2.5f;
 constexpr float kMaxOverMedian = 14.f;
 constexpr float kLayerNoise = 0.5f;  // Of a gap. Rounding alone gives 0.29, and the sensor's own noise adds to it.
@@ -47,6 +48,7 @@ float VetNoise(std::vector<Probe>& probes) {
   const float median = noises[noises.size() / 2];
   for (Probe& probe : probes) {
     if (probe.noise_across > probe.noise && probe.noise_across < kMaxAcross * median) probe.noise = probe.noise_across;
+    if (probe.line_width > 0) probe.noise = Max(probe.noise, kNoiseOverLine * probe.line_width);
     if (probe.noise > Max(kMaxOverMedian * median, 0.2f * probe.spacing)) probe.noise = -1;
   }
   return median;
@@ -54,7 +56,8 @@ float VetNoise(std::vector<Probe>& probes) {
 
 void MakeUniform(std::vector<Probe>& probes) {
   std::vector<Probe> surfaces;
-  std::ranges::copy_if(probes, std::back_inserter(surfaces), [](const Probe& p) { return p.noise >= 0 && p.noise < p.spacing; });
+  std::ranges::copy_if(probes, std::back_inserter(surfaces),
+                       [](const Probe& p) { return p.noise >= 0 && p.noise < p.spacing; });
   if (surfaces.empty()) return;
   // A clump's probe now and then looks like a surface, but covers next to no area.
   std::ranges::stable_sort(surfaces, {}, &Probe::spacing);
@@ -62,7 +65,8 @@ void MakeUniform(std::vector<Probe>& probes) {
   for (const Probe& probe : surfaces) area += probe.spacing;
   auto typical = surfaces.begin();
   for (double passed = typical->spacing; passed * 2 < area; passed += typical->spacing) ++typical;
-  for (Probe& probe : probes) probe.spacing = typical->spacing, probe.reach = typical->reach, probe.noise = typical->noise;
+  for (Probe& probe : probes)
+    probe.spacing = typical->spacing, probe.reach = typical->reach, probe.noise = typical->noise;
 }
 
 std::optional<Vec3f> LayerDirection(const std::vector<Probe>& probes) {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr float kPointLimit = 4.5f;  // Both in tolerances.
 constexpr float kRescueLimit = 3.f;
+constexpr float kStragglerGap = 0.75f;  // Over beta.
 constexpr float kPointVote = 0.2f;
 constexpr float kLogWeight = 0.5f;
 constexpr float kSideNoise = 0.3f;
@@ -84,6 +85,19 @@ class Rivals {
   float sides_[kMost][kMost];  // The side of b's plane that a lies on; 0 for both or neither.
 };
 
+// A lone point that only just joins the surface beside it, as the first shadow point behind an edge does.
+FACET_KERNEL bool IsStraggler(const Scene& scene, Span<Vec3f> points, Index s) {
+  const Samples& samples = scene.samples;
+  if (samples.PointsIn(s) > 1 || scene.graph.joined[s] == 0) return false;
+  for (int k = 0; k < kNearest; ++k) {
+    const Index other = scene.graph.neighbours[s].of[k];
+    for (Index i = samples.first_point[other]; other != s && i < samples.first_point[other + 1]; ++i) {
+      if (SquaredNorm(points[i] - samples.positions[s]) < Square(kStragglerGap * samples.lengths[s].beta)) return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 Span<std::int32_t> LabelPoints(Executor& executor, const Cloud& cloud, const Scene& scene, Partition facets,
@@ -100,10 +114,11 @@ Span<std::int32_t> LabelPoints(Executor& executor, const Cloud& cloud, const Sce
       return SquaredNorm(offset) <= Square(scene.samples.lengths[s].reach);
     };
     const Index mask = outlier && rescue ? scene.graph.close[s] | MaskOf16(in_reach) : scene.graph.linked[s];
+    const std::int32_t otherwise = rescue && IsStraggler(scene, cloud.points, s) ? kOutlier : verdicts[s];
     const Rivals rivals(scene, facets.of, planes, s, mask);
     for (Index i = scene.samples.first_point[s]; i < scene.samples.first_point[s + 1]; ++i) {
       const Index facet = rivals.Likeliest(cloud.points[i], outlier ? kRescueLimit : kPointLimit);
-      labels[i] = facet == kNone ? verdicts[s] : static_cast<std::int32_t>(surface_of[facet] + 1);
+      labels[i] = facet == kNone ? otherwise : static_cast<std::int32_t>(surface_of[facet] + 1);
     }
   });
   return labels;

@@ -11,7 +11,7 @@ constexpr float kExplainedLimit = 2.2f;
 constexpr float kVoteWeight = 0.4f;
 constexpr float kTiltWeight = 2.f;
 constexpr float kThicknessWeight = 2.f;
-constexpr float kRedundantShare = 0.6f;
+constexpr float kRedundantShare = 0.5f;
 
 }  // namespace
 
