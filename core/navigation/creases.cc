@@ -105,6 +105,17 @@ void Snap(const std::vector<Target>& targets, Ring& ring) {
   if (!snapped.sides.empty()) ring = std::move(snapped);
 }
 
+// A crease that ends about where the smaller surface's snapped outline does ends exactly there.
+void FitEnds(const Surface& smaller, Crease& crease) {
+  if (crease.intervals.empty()) return;
+  const Interval extent = smaller.Extent(crease.direction);
+  const double start = Dot(crease.point, crease.direction), near = 2 * smaller.rings[0].sides[0].cell;
+  Interval &first = crease.intervals.front(), &last = crease.intervals.back();
+  const double low = extent.low - start, high = extent.high - start;
+  if (std::abs(first.low - low) < Min(near, first.length() / 3)) first.low = low;
+  if (std::abs(last.high - high) < Min(near, last.length() / 3)) last.high = high;
+}
+
 }  // namespace
 
 std::vector<Crease> FindCreases(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs) {
@@ -114,7 +125,7 @@ std::vector<Crease> FindCreases(const std::vector<Surface>& surfaces, const std:
   return creases;
 }
 
-void SnapToCreases(const std::vector<Pair>& pairs, const std::vector<Crease>& creases, std::vector<Surface>& surfaces) {
+void SnapToCreases(const std::vector<Pair>& pairs, std::vector<Crease>& creases, std::vector<Surface>& surfaces) {
   std::vector<std::vector<Target>> targets(surfaces.size());
   for (Index p = 0; p < pairs.size(); ++p) {
     const Crease& crease = creases[p];
@@ -132,6 +143,7 @@ void SnapToCreases(const std::vector<Pair>& pairs, const std::vector<Crease>& cr
   ForEachOnHost(surfaces.size(), pairs.size() > 256, [&](Index s) {
     for (Ring& ring : surfaces[s].rings) Snap(targets[s], ring);
   });
+  for (Index p = 0; p < pairs.size(); ++p) FitEnds(surfaces[pairs[p].b], creases[p]);
 }
 
 }  // namespace facet::navigation

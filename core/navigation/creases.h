@@ -28,6 +28,6 @@ struct Crease {
 std::vector<Crease> FindCreases(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs);
 
 // Moves the sides of outlines onto the creases beside them, which are known far better than any rim of points.
-void SnapToCreases(const std::vector<Pair>& pairs, const std::vector<Crease>& creases, std::vector<Surface>& surfaces);
+void SnapToCreases(const std::vector<Pair>& pairs, std::vector<Crease>& creases, std::vector<Surface>& surfaces);
 
 }  // namespace facet::navigation

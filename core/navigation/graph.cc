@@ -54,7 +54,7 @@ void CompleteGraph(const Rasters& rasters, Vec3d cloud_origin, bool up_given,
 
   std::vector<Surface> surfaces = TraceSurfaces(rasters, space, result.regions);
   const std::vector<Pair> pairs = FindPairs(surfaces, result.edges, space.up);
-  const std::vector<Crease> creases = FindCreases(surfaces, pairs);
+  std::vector<Crease> creases = FindCreases(surfaces, pairs);
   SnapToCreases(pairs, creases, surfaces);
   if (!result.parameters.viewpoint) FaceOpenSide(pairs, creases, space.up, surfaces);
   ForEachOnHost(surfaces.size(), rasters.cells.size() > kCellsWorthThreads,

@@ -10,7 +10,7 @@ namespace {
 // How far, in cells, samples may stray from a side: this, and some multiple of their mean shortfall. A chance gap
 // between points dents an outline more than anything makes it bulge.
 constexpr double kTolerance = 0.45, kBulgeShortfalls = 1.5, kDentShortfalls = 3.5;
-constexpr std::size_t kMinRim = 10;  // Smaller holes and islands are left out.
+constexpr std::size_t kMinRim = 12;  // Smaller holes and islands are left out.
 
 // Outward directions, each a quarter turn anticlockwise from the last: east, north, west, south.
 constexpr int kWest = 2;

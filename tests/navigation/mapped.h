@@ -17,7 +17,7 @@ enum class Labels { kTrue, kFound };
 // A simulated scan's result, with its regions matched to the world's planes.
 struct Mapped {
   Result result;
-  std::vector<std::int32_t> plane_of;                 // By region id: the plane that most of its points are on.
+  std::vector<std::int32_t> plane_of;               // By region id: the plane that most of its points are on.
   std::map<std::int32_t, std::uint32_t> region_of;  // Each plane's largest region.
 
   const Region& On(const sim::World& world, Vec3d point) const {
