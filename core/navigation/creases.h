@@ -12,6 +12,9 @@ struct Pair {
   bool neighbouring = false;  // The segmentation found their samples side by side.
 };
 
+// Far more than any real scene has. Past it, the pairs of the smallest regions are left out.
+inline constexpr std::size_t kMaxPairs = 2'000'000;
+
 // The segmentation's pairs, and those whose outlines come within a cell or a step of each other, in order.
 std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vector<Edge>& neighbours, Vec3d up);
 

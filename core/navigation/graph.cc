@@ -54,6 +54,8 @@ void CompleteGraph(const Rasters& rasters, Vec3d cloud_origin, bool up_given,
 
   std::vector<Surface> surfaces = TraceSurfaces(rasters, space, result.regions);
   const std::vector<Pair> pairs = FindPairs(surfaces, result.edges, space.up);
+  if (result.edges.size() > kMaxPairs)
+    result.notes.push_back(absl::StrCat("more than ", kMaxPairs, " pairs of regions touch; some edges are left out"));
   std::vector<Crease> creases = FindCreases(surfaces, pairs);
   SnapToCreases(pairs, creases, surfaces);
   if (!result.parameters.viewpoint) FaceOpenSide(pairs, creases, space.up, surfaces);

@@ -12,7 +12,7 @@ constexpr double kLooseShare = 0.12;
 constexpr std::bit_or<std::uint8_t> kGrow;
 constexpr std::bit_and<std::uint8_t> kShrink;
 constexpr int kMinCrowd = 50;
-constexpr int kAmple = 4, kCrowded = 9;  // Occupied subcells.
+constexpr int kAmple = 3, kCrowded = 9;  // Occupied subcells.
 
 // Unlike std::popcount, this vectorises on any processor.
 std::uint16_t BitsSet(std::uint16_t bits) {

@@ -32,8 +32,9 @@ Bounds BoundsOf(const Surface& surface, Index index, double margin) {
 
 std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vector<Edge>& neighbours, Vec3d up) {
   std::vector<Pair> pairs;
-  pairs.reserve(4 * neighbours.size());
-  for (const Edge& edge : neighbours) pairs.push_back({edge.a - 1, edge.b - 1, true});
+
+  for (const Edge& edge : std::span(neighbours).first(Min(neighbours.size(), kMaxPairs)))
+    pairs.push_back({edge.a - 1, edge.b - 1, true});
 
   std::vector<Bounds> all, open;
   for (Index s = 0; s < surfaces.size(); ++s) {
@@ -45,8 +46,9 @@ std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vec
   // A sweep along x. The open boxes are kept largest surface first, so the limits fall on the smallest.
   std::ranges::sort(all, {}, [](const Bounds& b) { return std::pair(b.low.x, b.surface); });
   for (const Bounds& next : all) {
+    if (pairs.size() >= kMaxPairs) break;
     std::erase_if(open, [&](const Bounds& b) { return b.high.x < next.low.x; });
-    const std::size_t limit = pairs.size() + kMaxPairsEach;
+    const std::size_t limit = pairs.size() + Min<std::size_t>(kMaxPairsEach, surfaces[next.surface].points / 2);
     for (const Bounds& b : open) {
       if (b.low.y > next.high.y || b.high.y < next.low.y || b.low.z > next.high.z || b.high.z < next.low.z) continue;
       pairs.push_back({Min(b.surface, next.surface), Max(b.surface, next.surface)});

@@ -8,7 +8,7 @@
 namespace facet::navigation {
 namespace {
 
-constexpr Index kMinClump = 4;
+constexpr Index kMinClump = 4, kSureClump = 12;
 constexpr double kClumpReach = 0.06, kLoneReach = 0.15;
 constexpr double kDenseWall = 200;  // Points a square metre, so that 14 lie within kLoneReach.
 constexpr double kMaxNoise = 0.03;
@@ -89,9 +89,9 @@ void Terrain::IndexColumns() {
   }
 }
 
-// Whether `enough` points with a voxel's label, its own included, lie around it.
-bool Terrain::HasCompany(const Voxel& voxel, double reach, Index enough) const {
-  if (voxel.points >= enough) return true;
+// How many points with a voxel's label, its own included, lie around it. Stops counting at `enough`.
+Index Terrain::Company(const Voxel& voxel, double reach, Index enough) const {
+  if (voxel.points >= enough) return voxel.points;
   Index points = 0;
   ForColumnsNear(Centre(voxel.column(), 0), Max(reach, 1.5 * cell_), [&](Index column) {
     if (points >= enough) return;
@@ -100,7 +100,14 @@ bool Terrain::HasCompany(const Voxel& voxel, double reach, Index enough) const {
       if (near && other.label() == voxel.label()) points += other.points;
     }
   });
-  return points >= enough;
+  return points;
+}
+
+// Strays are thickest just in front of a sensor, where a few fall together by chance, so a clump must stand out.
+bool Terrain::InClump(const Voxel& voxel) const {
+  const Index close = Company(voxel, kClumpReach, kSureClump);
+  if (close < kMinClump || close >= kSureClump) return close >= kSureClump;
+  return close >= kMinClump + (Company(voxel, 3 * kClumpReach, kNone) - close) / 6;
 }
 
 // A clump of outliers may be a small real thing, but a lone one is not; nor is a lone point that only happens to lie
@@ -109,8 +116,7 @@ void Terrain::DropStrays() {
   std::vector<Voxel*> strays;
   for (Voxel& voxel : voxels_) {
     const bool outlier = voxel.label() == kOutlier;
-    if (outlier ? !HasCompany(voxel, kClumpReach, kMinClump)
-                : regions_[voxel.label()].dense_wall && !HasCompany(voxel, kLoneReach, 2)) {
+    if (outlier ? !InClump(voxel) : regions_[voxel.label()].dense_wall && Company(voxel, kLoneReach, 2) < 2) {
       strays.push_back(&voxel);
     }
   }

@@ -65,7 +65,8 @@ class Terrain {
   Vec3d FromSpace(Vec3d direction) const { return {Dot(direction, x_), Dot(direction, y_), Dot(direction, space_.up)}; }
   void JoinSlabs();
   void IndexColumns();
-  bool HasCompany(const Voxel& voxel, double reach, Index enough) const;
+  Index Company(const Voxel& voxel, double reach, Index enough) const;
+  bool InClump(const Voxel& voxel) const;
   void DropStrays();
 
   const std::vector<Surface>& surfaces_;

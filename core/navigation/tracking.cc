@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::uint32_t kMaxUnseenFrames = 50;
 constexpr double kFading = 0.7;  // Of a track's weight at each sighting, so that its plane follows a drifting pose.
-constexpr double kMaxTurn = 20;  // Degrees.
+constexpr double kMaxTurn = 12;  // Degrees.
+constexpr double kPoseRadians = 0.003;
+constexpr std::uint32_t kGlimpsePoints = 150;
 // In metres.
 constexpr double kMaxOffPlane = 0.05;
 constexpr double kMaxApart = 0.15;
@@ -76,22 +78,36 @@ Patch PatchOf(const Region& region, const Tracking& pose) {
   return patch;
 }
 
-// How far two patches are from one plane, judged by the better known plane; kHuge unless they are one surface.
-double Misfit(const Patch& a, const Patch& b, double rms, double metres) {
-  // Seen from its other side, a thin sheet is the same surface, but a wall's far face is not: the distance tells.
-  if (std::abs(Dot(a.normal, b.normal)) < CosDegrees(kMaxTurn)) return kHuge;
-  const Patch& surer = a.weight > b.weight ? a : b;
-  const double off_plane = std::abs(Dot(a.centre - b.centre, surer.normal));
-  if (off_plane > kMaxOffPlane / metres + rms + 0.003 * Norm(a.centre - b.centre)) return kHuge;
-  // A ramp crosses the plane of the floor at its foot, and only there.
-  const Interval heights = (&surer == &a ? b : a).Extent(surer.normal);
-  if (heights.length() > 4 * (kMaxOffPlane / metres + rms) && std::abs(Dot(a.normal, b.normal)) < CosDegrees(3))
-    return kHuge;
-  for (const Vec3d axis : surer.Axes()) {
+bool Touch(const Patch& a, const Patch& b, double gap) {
+  return std::ranges::all_of(a.Axes(), [&](Vec3d axis) {
     const Interval x = a.Extent(axis), y = b.Extent(axis);
-    if (Max(x.low - y.high, y.low - x.high) > kMaxApart / metres) return kHuge;
+    return Max(x.low - y.high, y.low - x.high) <= gap;
+  });
+}
+
+// Judged by the better known plane. From its other side a thin sheet is the same surface; a wall's far face is not.
+bool OneSurface(const Patch& a, const Patch& b, double rms, double metres) {
+  const double cosine = std::abs(Dot(a.normal, b.normal)), near = kMaxOffPlane / metres + rms;
+  if (cosine < CosDegrees(kMaxTurn)) return false;
+  const Patch &surer = a.weight > b.weight ? a : b, &other = a.weight > b.weight ? b : a;
+  const Vec3d apart = a.centre - b.centre;
+  if (std::abs(Dot(apart, surer.normal)) > near + kPoseRadians * Norm(apart)) return false;
+  // A ramp crosses the plane of the floor at its foot, and only there.
+  if (cosine < CosDegrees(3) && other.Extent(surer.normal).length() > 2 * near) return false;
+  return Touch(surer, other, kMaxApart / metres);
+}
+
+// A glimpse of a scan line or two says little of its plane, but its middle still lies on the surface it came from.
+const Followed* UnderGlimpse(std::span<const Followed> known, const Patch& glimpse, double metres) {
+  const Followed* best = nullptr;
+  double nearest = kMaxOffPlane / 2 / metres;
+  for (const Followed& followed : known) {
+    const double off_plane = std::abs(Dot(glimpse.centre - followed.patch.centre, followed.patch.normal));
+    if (followed.id == 0 || followed.patch.weight < glimpse.weight || off_plane >= nearest) continue;
+    if (Touch(followed.patch, {.extremes = {glimpse.centre}}, kMaxOffPlane / metres))
+      best = &followed, nearest = off_plane;
   }
-  return off_plane;
+  return best;
 }
 
 std::vector<Followed> Read(const Tracks& tracks) {
@@ -131,11 +147,13 @@ void ReportTracks(const Tracking& tracking, Result& result) {
     Patch patch = PatchOf(region, tracking);
     matches.clear();
     for (Index t = 0; t < known; ++t) {
-      if (all[t].id != 0 && Misfit(all[t].patch, patch, region.rms, metres) < kHuge) matches.push_back(t);
+      if (all[t].id != 0 && OneSurface(all[t].patch, patch, region.rms, metres)) matches.push_back(t);
     }
     if (matches.empty()) {
-      region.track = ++last_id;
-      all.push_back({std::move(patch), region.track});
+      const Followed* under =
+          region.points < kGlimpsePoints ? UnderGlimpse(std::span(all).first(known), patch, metres) : nullptr;
+      region.track = under != nullptr ? under->id : ++last_id;
+      if (under == nullptr) all.push_back({std::move(patch), region.track});
       continue;
     }
     // Tracks that one region spans are one surface. The best known of them gives it its id.

@@ -9,7 +9,7 @@ using sim::kX, sim::kY;
 
 TEST(Tracking, SurfacesKeepTheirIdsOverADrive) {
   Drive drive;
-  drive.Run(1, sim::SpinningLidar(64, 512), Labels::kFound);
+  drive.Run(1, sim::SpinningLidar(), Labels::kFound);
   EXPECT_GT(drive.kept, 1000);
   EXPECT_GE(drive.persistence(), 0.95);
   EXPECT_LE(drive.confused, drive.kept / 20);
