@@ -25,6 +25,8 @@ struct Crease {
   // For a and for b: the unit direction from the line into it, or zero if it carries on past the line.
   std::array<Vec3d, 2> into;
   std::array<double, 2> blur = {};  // How far noise moves its rim.
+
+  Line In(const Surface& surface) const { return {surface.Flat(point), surface.FlatDirection(direction)}; }
 };
 
 // One for each pair.

@@ -8,7 +8,7 @@ namespace facet::navigation {
 namespace {
 
 constexpr int kWidestBridge = 8;  // The radius, in cells.
-constexpr double kLooseShare = 0.12;
+constexpr double kLoneShare = 0.03, kLooseShare = 0.12;
 constexpr std::bit_or<std::uint8_t> kGrow;
 constexpr std::bit_and<std::uint8_t> kShrink;
 constexpr int kMinCrowd = 50;
@@ -48,6 +48,21 @@ void Mask::Close(Bytes& cells, int radius) {
   Spread(cells, radius, kShrink);
 }
 
+// A few lone cells are strays that happen to lie in the plane. Many are the region itself, seen sparsely.
+void Mask::DropLoneCells() {
+  const int count = size(), w = width_;
+  loose_.assign(count, 0);
+  const std::uint8_t* __restrict s = solid_.data();
+  const std::uint8_t* __restrict ample = ample_.data();
+  std::uint8_t* __restrict lone = loose_.data();
+  for (int i = w + 1; i < count - w - 1; ++i) {
+    lone[i] = s[i] > (ample[i] | s[i - w - 1] | s[i - w] | s[i - w + 1] | s[i - 1] | s[i + 1] | s[i + w - 1] |
+                      s[i + w] | s[i + w + 1]);
+  }
+  if (Count(loose_) > 1 + kLoneShare * Count(solid_) || Count(solid_) < 8) return;
+  std::transform(solid_.begin(), solid_.end(), loose_.begin(), solid_.begin(), std::greater{});
+}
+
 // Also closes the gaps of a cell or two that chance leaves. Between crowded cells even a nearly empty one is no chance,
 // but something thin, like the foot of a wall.
 void Mask::Load(const Chart& chart, std::span<const std::uint16_t> cells, int margin) {
@@ -65,6 +80,7 @@ void Mask::Load(const Chart& chart, std::span<const std::uint16_t> cells, int ma
       solid[x] = subcells > 0, ample[x] = subcells >= kAmple, crowded[x] = subcells >= kCrowded;
     }
   }
+  DropLoneCells();
   Close(solid_, 1);
   if (Count(crowded_) < kMinCrowd) return;
   Close(crowded_, 2);

@@ -28,6 +28,7 @@ class Mask {
   template <class Combine>
   void Spread(Bytes& cells, int radius, Combine combine);
   void Close(Bytes& cells, int radius);
+  void DropLoneCells();
   bool FindLoose();
 
   int width_ = 0, margin_ = 0;

@@ -38,9 +38,12 @@ Ring JoinStretches(std::span<const Stretch> stretches, Index shell) {
     const double sine = Cross(before.direction, line.direction), cell = Max(side.cell, side_before.cell);
     const double meeting = std::abs(sine) > 1e-3 ? -before.Leftward(line.point) / sine : kHuge;
     const Vec2d from = before.At(before.Along(side.start)), to = line.At(line.Along(side.start));
-    if (std::abs(meeting - line.Along(side.start)) < (std::abs(sine) > 0.5 ? kCornerCells : 0.5) * cell) {
+    // Two creases are sure to meet, even at the sharp tip of a ramp's side.
+    const bool creases = side.crease != kNone && side_before.crease != kNone && std::abs(sine) > 0.1;
+    const double cells = creases ? kCornerCells / std::abs(sine) : std::abs(sine) > 0.5 ? kCornerCells : 0.5;
+    if (std::abs(meeting - line.Along(side.start)) < cells * cell) {
       add(line.At(meeting), side, side.crease);
-    } else if (Norm(to - from) < 0.5 * Min(side.cell, side_before.cell)) {
+    } else if (Norm(to - from) < 0.5 * Min(side.cell, side_before.cell) && Dot(before.direction, line.direction) > 0) {
       add(side.crease != kNone ? to : side_before.crease != kNone ? from : (from + to) * 0.5, side, side.crease);
     } else {
       add(from, side, kNone);
