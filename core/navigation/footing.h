@@ -22,8 +22,8 @@ struct Spot {
 // while a wall, a drop, a low beam and unseen space all end it alike.
 class Footing {
  public:
-  // Some 40,000 square metres of ground.
-  static constexpr std::size_t kMaxSpots = 16'000'000;
+  // Some 20,000 square metres of ground.
+  static constexpr std::size_t kMaxSpots = 8'000'000;
 
   Footing(const Terrain& terrain, std::optional<Vec3d> viewpoint);
 

@@ -47,8 +47,7 @@ void ReportRegion(const Surface& surface, const Space& space, Region& region) {
 
 }  // namespace
 
-void CompleteGraph(const Rasters& rasters, Vec3d cloud_origin, bool up_given,
-                   absl::FunctionRef<std::vector<Voxel>(const VoxelGrid&)> voxelise, Result& result) {
+void CompleteGraph(const Rasters& rasters, Vec3d cloud_origin, bool up_given, Voxeliser voxelise, Result& result) {
   NavigationOptions& options = result.parameters.options.navigation;
   const Space space{cloud_origin, MetresPer(result.parameters.options.unit), ToVec3(result.parameters.up)};
 
@@ -72,7 +71,13 @@ void CompleteGraph(const Rasters& rasters, Vec3d cloud_origin, bool up_given,
     RefuseTravel(result.notes.back(), result);
   } else if (options.robot) {
     const VoxelGrid grid = Terrain::GridFor(result, space);
-    ReportTravel(Terrain(grid, voxelise(grid), surfaces, space, result), surfaces, result);
+    std::optional<std::vector<Voxel>> voxels = voxelise(grid);
+    if (!voxels || !ReportTravel(Terrain(grid, *std::move(voxels), surfaces, space, result), surfaces, result)) {
+      result.notes.push_back(
+          absl::StrCat("the cloud fills more than ", VoxelGrid::kMaxVoxels, " voxels or ", Footing::kMaxSpots,
+                       " cells of ground, so where the robot can go was not worked out; set max_range"));
+      RefuseTravel(result.notes.back(), result);
+    }
   }
   if (options.tracking) {
     ReportTracks(*options.tracking, result);

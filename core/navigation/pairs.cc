@@ -60,7 +60,8 @@ std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vec
 
   const auto ends = [](const Pair& pair) { return std::uint64_t{pair.a} << 32 | pair.b; };
   std::ranges::sort(pairs, {}, [&](const Pair& pair) { return ends(pair) << 1 | !pair.neighbouring; });
-  pairs.erase(std::ranges::unique(pairs, {}, ends).begin(), pairs.end());
+  const auto same = [&](const Pair& x, const Pair& y) { return ends(x) == ends(y); };
+  pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
   return pairs;
 }
 

@@ -67,21 +67,35 @@ double Median(std::vector<double> values) {
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
+// The median over pairs of values, so that one ragged rim or worn tread cannot sway it.
+double TypicalIncrease(const std::vector<double>& values) {
+  constexpr std::size_t kFurthest = 16;
+  std::vector<double> increases;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    for (std::size_t apart = 1; apart <= Min(i, kFurthest); ++apart)
+      increases.push_back((values[i] - values[i - apart]) / apart);
+  }
+  return Median(increases);
+}
+
 Staircase Measure(const std::vector<Nosing>& flight, const std::vector<Surface>& surfaces, const Space& space) {
   Vec3d heading;
-  std::vector<double> rises, goings, widths;
+
   for (const Nosing& nosing : flight) heading += nosing.heading * Square(nosing.width);
   heading = Normalized(heading);
-  for (std::size_t i = 0; i < flight.size(); ++i) {
-    rises.push_back(flight[i].rise);
-    widths.push_back(flight[i].width);
-    // Every pair of nosings gives a going, so that one ragged rim cannot sway it.
-    for (std::size_t j = i > 16 ? i - 16 : 0; j < i; ++j) {
-      goings.push_back(Dot(flight[i].middle - flight[j].middle, heading) / static_cast<double>(i - j));
-    }
+  // A tread is measured at its middle, where its plane is surest, and a landing beside the flight.
+  const auto height_at = [&](Index s, Vec3d point) {
+    return Dot(point, space.up) - surfaces[s].Above(point, space.up);
+  };
+  std::vector<double> heights = {height_at(flight[0].lower, flight[0].middle)}, distances, widths;
+  for (const Nosing& nosing : flight) {
+    heights.push_back(
+        height_at(nosing.upper, &nosing == &flight.back() ? nosing.middle : surfaces[nosing.upper].centroid));
+    distances.push_back(Dot(nosing.middle, heading));
+    widths.push_back(nosing.width);
   }
-  const double going = Median(goings);
-  Staircase staircase{.rise = Median(rises) / space.metres,
+  const double going = TypicalIncrease(distances);
+  Staircase staircase{.rise = TypicalIncrease(heights) / space.metres,
                       .going = going / space.metres,
                       .width = Median(widths) / space.metres,
                       .heading = ToArray(heading),

@@ -13,7 +13,8 @@ navigation::Rasters RasteriseRegions(Executor& executor, const LabelledCloud& la
 // Sets step_height for each sloping region whose points climb in steps.
 void MeasureStepsInRamps(Executor& executor, const LabelledCloud& labelled, Result& result);
 
-// The occupied voxels of a grid, in order of key. Points beyond the grid are left out.
-std::vector<navigation::Voxel> Voxelise(Executor& executor, const LabelledCloud& labelled, navigation::VoxelGrid grid);
+// The occupied voxels of a grid, in order of key, unless there are too many. Points beyond the grid are left out.
+std::optional<std::vector<navigation::Voxel>> Voxelise(Executor& executor, const LabelledCloud& labelled,
+                                                       navigation::VoxelGrid grid);
 
 }  // namespace facet::FACET_BACKEND

@@ -92,7 +92,7 @@ class Tracer {
 
   // Douglas and Peucker's splitting, which leaves the corners in order.
   void FindCorners() {
-    std::ranges::rotate(samples_, samples_.begin() + FarthestFrom(samples_[0]));
+    std::rotate(samples_.begin(), samples_.begin() + FarthestFrom(samples_[0]), samples_.end());
     const std::size_t opposite = FarthestFrom(samples_[0]), end = samples_.size();
     samples_.push_back(samples_[0]);
     corners_ = {0};

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "absl/strings/str_cat.h"
 #include "core/navigation/edges.h"
 
 namespace facet::navigation {
@@ -41,17 +40,13 @@ void RefuseTravel(const std::string& reason, Result& result) {
   if (result.parameters.options.navigation.route) result.route = {.reason = reason};
 }
 
-void ReportTravel(const Terrain& terrain, const std::vector<Surface>& surfaces, Result& result) {
+bool ReportTravel(const Terrain& terrain, const std::vector<Surface>& surfaces, Result& result) {
   Parameters& parameters = result.parameters;
   NavigationOptions& options = parameters.options.navigation;
   const double metres = MetresPer(parameters.options.unit);
   const Footing footing(terrain,
                         parameters.viewpoint ? std::optional(terrain.In(*parameters.viewpoint)) : std::nullopt);
-  if (footing.too_large()) {
-    result.notes.push_back(absl::StrCat("the ground has more than ", Footing::kMaxSpots,
-                                        " cells, so where the robot can go was not worked out; set max_range"));
-    return RefuseTravel(result.notes.back(), result);
-  }
+  if (footing.too_large()) return false;
 
   MarkNothing(result);
   const std::vector<Spot>& spots = footing.spots();
@@ -83,6 +78,7 @@ void ReportTravel(const Terrain& terrain, const std::vector<Surface>& surfaces, 
     route.length /= metres;
     result.route = std::move(route);
   }
+  return true;
 }
 
 }  // namespace facet::navigation

@@ -10,6 +10,7 @@ struct VoxelGrid {
   static constexpr Index kSlabs = 1 << 10;
   static constexpr int kLabelBits = 22;
   static constexpr float kSlab = 0.25f;
+  static constexpr Index kMaxVoxels = 16'000'000;
   static constexpr std::uint64_t kOutside = ~std::uint64_t{0};
 
   Vec3f centre;   // In the cloud.

@@ -2,7 +2,8 @@
 
 namespace facet::FACET_BACKEND {
 
-std::vector<navigation::Voxel> Voxelise(Executor& executor, const LabelledCloud& labelled, navigation::VoxelGrid grid) {
+std::optional<std::vector<navigation::Voxel>> Voxelise(Executor& executor, const LabelledCloud& labelled,
+                                                       navigation::VoxelGrid grid) {
   using navigation::Voxel;
   const ScratchScope scope(executor);
   const Span<Vec3f> points = labelled.cloud.points;
@@ -17,6 +18,7 @@ std::vector<navigation::Voxel> Voxelise(Executor& executor, const LabelledCloud&
   executor.SortByKey(keys, order);
   const auto begin =
       Select(executor, count + 1, [=] FACET_KERNEL(Index i) { return i == 0 || i == count || keys[i] != keys[i - 1]; });
+  if (begin.size() > navigation::VoxelGrid::kMaxVoxels) return std::nullopt;
   std::vector<Voxel> voxels =
       executor.Download(SumGroups<Voxel>(executor, {order, begin}, [=] FACET_KERNEL(Voxel & sum, Index v, Index i) {
         const Vec3f place = grid.Place(points[i]);
