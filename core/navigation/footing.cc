@@ -1,12 +1,11 @@
 #include "core/navigation/footing.h"
 
 #include <algorithm>
-#include <map>
+#include <utility>
 
 namespace facet::navigation {
 namespace {
 
-constexpr double kBlindOverHeight = 2.5;
 constexpr double kHair = 0.002;  // So that a step of exactly the robot's limit, or of none, is taken.
 constexpr Index kStride[] = {1, Terrain::kRow};
 
@@ -14,7 +13,8 @@ constexpr Index kStride[] = {1, Terrain::kRow};
 
 Footing::Footing(const Terrain& terrain, std::optional<Vec3d> viewpoint) : terrain_(terrain), robot_(terrain.robot()) {
   AddSeenGround();
-  if (viewpoint && robot_.blind_radius != 0) AddBlindPatch(*viewpoint);
+  if (viewpoint && robot_.blind_radius != 0) patch_ = FindBlindPatch(*viewpoint);
+  if (patch_) AddBlindPatch(*patch_);
   // Across n empty cells, points are n + 1 cells apart on average.
   const int widest_gap = Max(static_cast<int>(robot_.max_gap / terrain.cell() + 0.01) - 1, 0);
   for (const int axis : {0, 1, 0}) Link(axis, widest_gap);
@@ -34,18 +34,13 @@ Index Footing::Add(Index column, std::int32_t label, double height, Index points
   return first = spots_.size() - 1;
 }
 
-bool Footing::HasSpotNear(Index column, double height) const {
-  for (Index s = FirstIn(column); s != kNone; s = spots_[s].other_storey) {
-    if (std::abs(spots_[s].height - height) < Max(robot_.height, robot_.max_step)) return true;
-  }
-  return false;
-}
-
-void Footing::AddSeenGround() {
+// Marks the ground voxels that lie under other ground. The gaps between the upper one's points are no openings, so
+// what its outline covers nearby is marked too.
+std::vector<bool> Footing::FindCovered() const {
   const std::vector<Voxel>& voxels = terrain_.voxels();
   std::vector<bool> covered(voxels.size());
-  // Where ground was seen under other ground, the gaps between the upper one's points are no openings.
-  const auto cover_around = [&](const Voxel& upper, double height) {
+  const auto cover_around = [&](const Voxel& upper) {
+    const double height = terrain_.Height(upper);
     terrain_.ForColumnsNear(terrain_.Centre(upper.column(), 0), 3 * terrain_.cell(), [&](Index column) {
       for (const Voxel& lower : terrain_.Column(column)) {
         const auto v = &lower - voxels.data();
@@ -56,16 +51,22 @@ void Footing::AddSeenGround() {
       }
     });
   };
-  for (std::size_t v = 1; v < voxels.size(); ++v) {
-    for (std::size_t w = v;
-         terrain_.IsGround(voxels[v].label()) && w-- > 0 && voxels[w].column() == voxels[v].column();) {
-      if (!terrain_.IsGround(voxels[w].label())) continue;
-      const double first = terrain_.Height(voxels[v]), second = terrain_.Height(voxels[w]);
-      covered[first > second ? w : v] = covered[first > second ? w : v] || std::abs(first - second) < robot_.height;
-      if (std::abs(first - second) < robot_.height) cover_around(voxels[first > second ? v : w], Max(first, second));
-      break;
-    }
+  for (Index v = 0, last = kNone; v < voxels.size(); ++v) {
+    if (!terrain_.IsGround(voxels[v].label())) continue;
+    Index lower = std::exchange(last, v), upper = v;
+    if (lower == kNone || voxels[lower].column() != voxels[upper].column()) continue;
+    const double apart = terrain_.Height(voxels[upper]) - terrain_.Height(voxels[lower]);
+    if (apart < 0) std::swap(lower, upper), last = upper;
+    if (std::abs(apart) >= robot_.height) continue;
+    covered[lower] = true;
+    cover_around(voxels[upper]);
   }
+  return covered;
+}
+
+void Footing::AddSeenGround() {
+  const std::vector<Voxel>& voxels = terrain_.voxels();
+  const std::vector<bool> covered = FindCovered();
   first_in_.reserve(voxels.size() / 2);
   for (std::size_t v = 0; v < voxels.size() && !too_large(); ++v) {
     const Voxel& voxel = voxels[v];
@@ -75,39 +76,6 @@ void Footing::AddSeenGround() {
       Add(voxel.column(), voxel.label(), height, voxel.points);
     }
   }
-}
-
-// The robot stands on the ground that most of the sensor's steepest rays hit.
-void Footing::AddBlindPatch(Vec3d viewpoint) {
-  const auto aside = [&](Index s) { return Norm(Vec2d{Place(s).x - viewpoint.x, Place(s).y - viewpoint.y}); };
-  const auto slant = [&](Index s) {
-    return viewpoint.z > spots_[s].height ? aside(s) / (viewpoint.z - spots_[s].height) : kHuge;
-  };
-  double steepest = kHuge;
-  for (Index s = 0; s < spots_.size(); ++s) steepest = Min(steepest, slant(s));
-  if (steepest == kHuge || (!robot_.blind_radius && steepest > kBlindOverHeight)) return;
-  struct Hits {
-    Index points = 0;
-    double nearest = kHuge;
-  };
-  std::map<std::int32_t, Hits> hits;
-  for (Index s = 0; s < spots_.size(); ++s) {
-    if (slant(s) > 1.1 * steepest + 0.1) continue;
-    Hits& own = hits[spots_[s].label];
-    own = {own.points + spots_[s].points, Min(own.nearest, aside(s))};
-  }
-  const auto [label, best] = *std::ranges::max_element(hits, {}, [](const auto& entry) { return entry.second.points; });
-
-  patch_ = {{viewpoint.x, viewpoint.y, terrain_.PlaneHeight(label, viewpoint)},
-            robot_.blind_radius.value_or(Min(best.nearest + robot_.width / 2, 10.)),
-            label};
-  terrain_.ForColumnsNear(viewpoint, patch_->radius, [&](Index column) {
-    const double height = terrain_.PlaneHeight(patch_->label, terrain_.Centre(column, 0));
-    if (!HasSpotNear(column, height) && !terrain_.ShowsHole(column, height, {2 * patch_->radius, 0, 0}) &&
-        !terrain_.Blocked(terrain_.Column(column), height, height + robot_.max_step)) {
-      Add(column, patch_->label, height, 0);
-    }
-  });
 }
 
 // The spot that is one step from another, some cells further along an axis.

@@ -44,8 +44,10 @@ class Footing {
  private:
   Index Add(Index column, std::int32_t label, double height, Index points);
   bool HasSpotNear(Index column, double height) const;
+  std::vector<bool> FindCovered() const;
   void AddSeenGround();
-  void AddBlindPatch(Vec3d viewpoint);
+  std::optional<Patch> FindBlindPatch(Vec3d viewpoint) const;
+  void AddBlindPatch(const Patch& patch);
   void Link(int axis, int widest_gap);
   Index StepFrom(const Spot& spot, int axis, int cells) const;
   void Bridge(Index from, Index to, int axis, int cells);

@@ -24,6 +24,7 @@ struct Chart {
 
   FACET_HD Vec2f Warped(Vec3f point) const {
     const Vec2f p{Dot(point - origin, u), Dot(point - origin, v)};
+    if (warp == 0) return p;
     const Vec2f scaled = p * warp;
     return p * (2 / (1 + std::sqrt(1 + Dot(scaled, scaled))));
   }

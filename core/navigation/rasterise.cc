@@ -8,6 +8,7 @@ using navigation::Chart;
 using navigation::Vec2f;
 
 constexpr Index kGlimpse = 32;
+constexpr float kLeastCell = 1e-15f;
 constexpr int kSubcellsPerCell = Chart::kSubcells * Chart::kSubcells;
 
 struct Extent {
@@ -24,6 +25,13 @@ struct Measured {
   Chart chart;
   Extent extent;
   Index points;
+};
+
+struct Grid {
+  Vec2f low;
+  float scale;  // Subcells in a unit of length.
+  int columns, rows;
+  Index first_cell;
 };
 
 // A byte a subcell, so that marking one is a plain store.
@@ -60,7 +68,7 @@ void LayGrid(Chart& chart, const Extent& extent, Index points) {
   const Vec2f size = extent.box.high - extent.box.low;
   const double cells = CellsFor(points), longest = Max(size.x, size.y);
   chart.cell = static_cast<float>(Max(std::sqrt(double{size.x} * size.y / cells), longest / cells));
-  if (points < 3 || !(chart.cell > 1e-15f)) return;
+  if (points < 3 || !(chart.cell > kLeastCell)) return;
   chart.columns = static_cast<Index>(size.x / chart.cell) + 1;
   chart.rows = static_cast<Index>(size.y / chart.cell) + 1;
   chart.low = extent.box.low + (size - Vec2f{float(chart.columns), float(chart.rows)} * chart.cell) * 0.5f;
@@ -97,8 +105,9 @@ navigation::Rasters RasteriseRegions(Executor& executor, const LabelledCloud& la
   const Span<float> heights = executor.Upload(sensor_heights);
   executor.ForEachHeavy(rough.size(),
                         [=] FACET_KERNEL(Index r) { rough[r] = Fitted(rough[r], heights[r], points, regions[r]); });
+  const auto places = executor.Scratch<Vec2f>(points.size());
   const Span<Extent> extents = SumGroups<Extent>(executor, regions, [=] FACET_KERNEL(Extent & sum, Index r, Index i) {
-    const Vec2f p = rough[r].Warped(points[i]);
+    const Vec2f p = places[i] = rough[r].Warped(points[i]);
     sum += {{p, p}, Dot(p, p)};
   });
 
@@ -109,24 +118,27 @@ navigation::Rasters RasteriseRegions(Executor& executor, const LabelledCloud& la
 
   Index cell_count = 0;
   rasters.charts.clear();
+  std::vector<Grid> host_grids;
   for (auto& [chart, extent, count] : executor.Download(measured)) {
     LayGrid(chart, extent, count);
     chart.first_cell = cell_count;
     cell_count += chart.columns * chart.rows;
     rasters.charts.push_back(chart);
     rasters.points.push_back(count);
+    host_grids.push_back({chart.low, Chart::kSubcells / Max(chart.cell, kLeastCell), int(chart.columns),
+                          int(chart.rows), chart.first_cell});
   }
 
-  const Span<Chart> charts = executor.Upload(rasters.charts);
+  const Span<Grid> grids = executor.Upload(host_grids);
   const Span<Flags> flags = Fill(executor, executor.Scratch<Flags>(cell_count), {});
   executor.ForEach(points.size(), [=] FACET_KERNEL(Index i) {
-    if (labels[i] <= 0 || charts[labels[i] - 1].rows == 0) return;
+    if (labels[i] <= 0 || grids[labels[i] - 1].columns == 0) return;
     constexpr int kSub = Chart::kSubcells;
-    const Chart& chart = charts[labels[i] - 1];
-    const Vec2f place = (chart.Warped(points[i]) - chart.low) * (kSub / chart.cell);
-    const Index x = Clamp<int>(static_cast<int>(place.x), 0, chart.columns * kSub - 1);
-    const Index y = Clamp<int>(static_cast<int>(place.y), 0, chart.rows * kSub - 1);
-    Mark(flags[chart.first_cell + y / kSub * chart.columns + x / kSub].of[y % kSub * kSub + x % kSub]);
+    const Grid grid = grids[labels[i] - 1];
+    const Vec2f place = (places[i] - grid.low) * grid.scale;
+    const Index x = Clamp(static_cast<int>(place.x), 0, grid.columns * kSub - 1);
+    const Index y = Clamp(static_cast<int>(place.y), 0, grid.rows * kSub - 1);
+    Mark(flags[grid.first_cell + y / kSub * grid.columns + x / kSub].of[y % kSub * kSub + x % kSub]);
   });
   const auto cells = executor.Scratch<std::uint16_t>(cell_count);
   executor.ForEach(cell_count, [=] FACET_KERNEL(Index c) {

@@ -49,7 +49,8 @@ Terrain::Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const std::ve
     Ground& ground = regions_[region.id];
     ground.rms = surface.planar ? surface.rms : 0;
     ground.ground = surface.planar && normal.z >= CosDegrees(Max(robot_.max_slope, 50.));
-    ground.dense_wall = region.kind == RegionKind::kWall && surface.points > kDenseWall * surface.Area();
+    ground.area = region.area * Square(space.metres);
+    ground.dense_wall = region.kind == RegionKind::kWall && surface.points > kDenseWall * ground.area;
     if (!ground.ground) continue;
     ground.stepped = region.step_height > 0;
     // No fit is exactly level, so a degree is always allowed.

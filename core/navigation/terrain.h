@@ -40,6 +40,7 @@ class Terrain {
   bool IsGround(std::int32_t label) const { return label > 0 && regions_[label].ground; }
   // Whether it is ground whose slope or own steps the robot can manage.
   bool Bears(std::int32_t label) const { return label > 0 && regions_[label].bears; }
+  double Area(std::int32_t label) const { return regions_[label].area; }
   // The climb in one cell along x or y that belongs to a ground's slope, and so is no step.
   double Climb(std::int32_t label, int axis) const;
   double PlaneHeight(std::int32_t label, Vec3d place) const;
@@ -58,7 +59,7 @@ class Terrain {
     bool ground = false, bears = false, stepped = false, dense_wall = false;
     Vec3d point;
     Vec2d gradient;
-    double rms = 0;
+    double rms = 0, area = 0;
   };
 
   Vec3d ToSpace(Vec3d place) const { return centre_ + x_ * place.x + y_ * place.y + space_.up * place.z; }

@@ -182,6 +182,9 @@ TEST(Travel, OnlyTheStatedPatchUnderTheSensorIsAssumed) {
     EXPECT_TRUE(result.route.value().found) << result.route.value().reason;
     EXPECT_NEAR(result.blind_patch.value().centre[2], -1.2, 0.02);
     EXPECT_NEAR(result.blind_patch.value().radius, 1.55, 0.1);
+    setting.options.navigation.route = {{}, {-1, 0, 0}};
+    EXPECT_EQ(Map(scan, Labels::kFound, setting).result.route.value().found,
+              sensor.type == sim::Sensor::Type::kSpinningLidar);
     setting.options.navigation.robot.value().blind_radius = 0;
     EXPECT_THAT(Map(scan, Labels::kFound, setting).result.route.value().reason,
                 HasSubstr("no ground was seen at the start"));
