@@ -23,7 +23,7 @@ struct LightestEdge {
   std::uint64_t order = ~std::uint64_t{0};  // The weight's bits, then the edge's number.
 
   FACET_HD void operator+=(LightestEdge other) { order = Min(order, other.order); }
-  float weight() const { return std::bit_cast<float>(static_cast<std::uint32_t>(order >> 32)); }
+  float weight() const { return BitCast<float>(static_cast<std::uint32_t>(order >> 32)); }
 };
 
 struct Size {
@@ -58,8 +58,8 @@ Clusters SegmentEfficiently(Executor& executor, const Samples& samples, const Gr
   auto edges = FindContacts<LightestEdge>(
       executor, graph, groups, [=] FACET_KERNEL(LightestEdge & lightest, Index s, Index links) {
         for (; links != 0; links &= links - 1) {
-          const int k = std::countr_zero(links);
-          const auto weight = std::bit_cast<std::uint32_t>(weights(s, graph.neighbours[s].of[k]));
+          const int k = LowestBit(links);
+          const auto weight = BitCast<std::uint32_t>(weights(s, graph.neighbours[s].of[k]));
           lightest += {std::uint64_t{weight} << 32 | (s * kNearest + k)};
         }
       });

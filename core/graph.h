@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "core/samples.h"
 #include "kernels/nearest.h"
 #include "kernels/sixteen.h"
@@ -20,7 +18,7 @@ struct Graph {
   // Calls visit(neighbour) for each bit of the mask, nearest first.
   template <class Visit>
   FACET_KERNEL void ForEach(Index s, Index mask, Visit visit) const {
-    for (; mask != 0; mask &= mask - 1) visit(neighbours[s].of[std::countr_zero(mask)]);
+    for (; mask != 0; mask &= mask - 1) visit(neighbours[s].of[LowestBit(mask)]);
   }
 };
 
@@ -43,7 +41,7 @@ struct Around {
   template <class Visit>
   FACET_KERNEL void ForEachValue(Index mask, Visit visit) const {
     while (mask != 0) {
-      const Index value = of[std::countr_zero(mask)];
+      const Index value = of[LowestBit(mask)];
       const Index same = Equal(value) & mask;
       mask &= ~same;
       visit(value, same);
@@ -56,7 +54,7 @@ FACET_KERNEL inline void JoinNeighbours(const Graph& graph, Index s, Index mask,
   Index parents[kNearest];
   for (int k = 0; k < kNearest; ++k) parents[k] = AtomicLoad(sets.parent[graph.neighbours[s].of[k]]);
   for (Index root = s; mask != 0;) {
-    const Index parent = parents[std::countr_zero(mask)];
+    const Index parent = parents[LowestBit(mask)];
     mask &= ~MaskOf16([&](int k) { return parents[k] == parent; });
     root = sets.Join(root, parent);
   }

@@ -18,7 +18,7 @@ Groups MembersOf(Executor& executor, Partition partition) {
 
 Borders FindBorders(Executor& executor, const Graph& graph, Partition partition) {
   const Index size = partition.of.size();
-  const int bits = std::bit_width(partition.count);
+  const int bits = BitWidth(partition.count);
   const auto firsts = executor.Scratch<std::uint16_t>(size);  // Each sample's nearest link to each other group.
   executor.ForEachWide(size, [=] FACET_KERNEL(Index s) {
     const Around groups(graph, s, partition.of);
@@ -29,7 +29,7 @@ Borders FindBorders(Executor& executor, const Graph& graph, Partition partition)
     firsts[s] = first;
   });
   const Layout places =
-      LayOut(executor, size, [=] FACET_KERNEL(Index s) { return firsts[s] == 0 ? 0 : std::popcount(firsts[s]); });
+      LayOut(executor, size, [=] FACET_KERNEL(Index s) { return firsts[s] == 0 ? 0 : CountBits(firsts[s]); });
   const auto keys = executor.Scratch<std::uint64_t>(places.total);
   const auto members = executor.Scratch<Index>(places.total);
   const auto crossings = executor.Scratch<Crossing>(places.total);
@@ -38,7 +38,7 @@ Borders FindBorders(Executor& executor, const Graph& graph, Partition partition)
     const Around groups(graph, s, partition.of);
     Index place = places.begin[s];
     for (Index first = firsts[s]; first != 0; first &= first - 1, ++place) {
-      const Index a = partition.of[s], b = groups.of[std::countr_zero(first)];
+      const Index a = partition.of[s], b = groups.of[LowestBit(first)];
       keys[place] = std::uint64_t{Min(a, b)} << bits | Max(a, b);
       members[place] = place;
       crossings[place] = {s, groups.Equal(b) & graph.linked[s]};

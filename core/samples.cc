@@ -1,7 +1,5 @@
 #include "core/samples.h"
 
-#include <bit>
-
 #include "kernels/algorithms.h"
 #include "kernels/atomic.h"
 #include "kernels/hilbert.h"
@@ -22,14 +20,12 @@ struct Cells {
   Cloud cloud;
 
   // How many low bits differ among the points from `first` to `last`; 0 if the curve cannot tell them apart.
-  FACET_KERNEL int Height(Index first, Index last) const {
-    return std::bit_width(cloud.keys[first] ^ cloud.keys[last]);
-  }
+  FACET_KERNEL int Height(Index first, Index last) const { return BitWidth(cloud.keys[first] ^ cloud.keys[last]); }
 
   // The cube root of the volume of a cell of that height.
   FACET_KERNEL float Size(int height) const {
     const float thirds = height % 3 == 0 ? 1 : height % 3 == 1 ? 1.259921f : 1.587401f;
-    return cloud.side * thirds * std::bit_cast<float>((127 + height / 3 - kCurveLevels) << 23);
+    return cloud.side * thirds * BitCast<float>((127 + height / 3 - kCurveLevels) << 23);
   }
 
   // Where the upper half of the least cell that holds `first` and `last` starts.

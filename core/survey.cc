@@ -1,7 +1,6 @@
 #include "core/survey.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/probes.h"
 #include "core/sensor.h"
@@ -81,7 +80,7 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   };
   const Given given{in_unit(options.beta), in_unit(options.noise), in_unit(options.sample_spacing),
                     in_unit(options.scale)};
-  Survey survey{.stride_bits = Clamp<int>(std::bit_width(cloud.size() / 128), 6, kMaxStrideBits)};
+  Survey survey{.stride_bits = Clamp<int>(BitWidth(cloud.size() / 128), 6, kMaxStrideBits)};
   if (options.scale) survey.scale = given.scale;
 
   if (cloud.size() == 0) return survey;

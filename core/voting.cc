@@ -40,7 +40,7 @@ struct Votes {
 
 FACET_KERNEL float KernelAt(const Samples& samples, const Graph& graph, Index s) {
   if (graph.linked[s] == 0) return 0;
-  const Index farthest = graph.neighbours[s].of[std::bit_width<Index>(graph.linked[s]) - 1];
+  const Index farthest = graph.neighbours[s].of[BitWidth(graph.linked[s]) - 1];
   return kKernelOverRadius * Norm(samples.positions[farthest] - samples.positions[s]);
 }
 

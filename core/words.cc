@@ -7,13 +7,15 @@ namespace facet::FACET_BACKEND {
 
 constexpr Index kMostDrawn = 1024;
 
-Span<std::int8_t> AssignWords(Executor& executor, const Cloud& cloud, const Samples& samples, Span<Tensor> tensors, const Options& options) {
+Span<std::int8_t> AssignWords(Executor& executor, const Cloud& cloud, const Samples& samples, Span<Tensor> tensors,
+                              const Options& options) {
   const ScratchScope scope(executor);
   // Drawn by point, not by sample, so that one sample more or fewer does not shift every draw.
   const Index points = cloud.size();
   const Index count = Min(CeilDiv(points, 8), kMostDrawn);
   std::vector<Vec3f> drawn = executor.Download(Tabulate<Vec3f>(executor, count, [=] FACET_KERNEL(Index i) {
-    return tensors[LowerBound(samples.first_point, static_cast<Index>(std::uint64_t{points} * i / count) + 1) - 1].normal;
+    return tensors[LowerBound(samples.first_point, static_cast<Index>(std::uint64_t{points} * i / count) + 1) - 1]
+        .normal;
   }));
   std::erase(drawn, Vec3f{});
   const auto centres = executor.Upload(ClusterDirections(drawn, options.words, options.seed));
@@ -24,7 +26,7 @@ Span<std::int8_t> AssignWords(Executor& executor, const Cloud& cloud, const Samp
     Index best = 0;
     for (Index word = 0; word < centres.size(); ++word) {
       const float cosine = std::abs(Dot(tensors[s].normal, centres[word]));
-      best = Max(best, (std::bit_cast<Index>(cosine) & ~(kMaxWords - 1)) | word);
+      best = Max(best, (BitCast<Index>(cosine) & ~(kMaxWords - 1)) | word);
     }
     words[s] = tensors[s].normal == Vec3f{} ? kNoWord : static_cast<std::int8_t>(best % kMaxWords);
   });

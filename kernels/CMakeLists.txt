@@ -2,11 +2,12 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 
 # Options for code whose arithmetic must round the same on every processor.
+# Without --expt-relaxed-constexpr, nvcc refuses a kernel that calls the host library instead of miscompiling it.
 add_library(facet_arithmetic INTERFACE)
 set_target_properties(facet_arithmetic PROPERTIES EXPORT_NAME arithmetic)
 target_compile_options(facet_arithmetic INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;-Xcompiler=-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call>")
 
 # Adds sources to a target once for each back end.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "kernels/executor.h"
 
 // Parallel patterns built on the executor's primitives. Each gives the same bytes on every back end.
@@ -82,7 +80,7 @@ Groups GroupBy(Executor& executor, Index count, Index keys, KeyOf key_of) {
     sorted[i] = Min<Index>(key_of(i), keys);
     groups.members[i] = i;
   });
-  executor.SortByKey(sorted, groups.members, std::bit_width(keys));
+  executor.SortByKey(sorted, groups.members, BitWidth(keys));
   executor.ForEach(keys + 1, [=] FACET_KERNEL(Index key) { groups.begin[key] = LowerBound(sorted, key); });
   return groups;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <type_traits>
 
 #include "kernels/box_tree.h"
@@ -35,9 +34,9 @@ class Nearest {
   }
 
   // kNone, at distance kHuge, where the tree has too few points.
-  FACET_KERNEL Index index(int rank, int lane) const { return std::bit_cast<std::uint64_t>(best_[rank][lane]); }
+  FACET_KERNEL Index index(int rank, int lane) const { return BitCast<std::uint64_t>(best_[rank][lane]); }
   FACET_KERNEL float squared_distance(int rank, int lane) const {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(best_[rank][lane]) >> 32));
+    return BitCast<float>(static_cast<std::uint32_t>(BitCast<std::uint64_t>(best_[rank][lane]) >> 32));
   }
 
  private:
@@ -47,7 +46,7 @@ class Nearest {
   // Distance above index. As doubles the same bits have the same order, and every vector unit has their minimum.
   using Entry = std::conditional_t<Lanes == 1, std::uint64_t, double>;
   FACET_KERNEL static Entry Pack(float squared_distance, Index i) {
-    return std::bit_cast<Entry>(std::uint64_t{std::bit_cast<std::uint32_t>(squared_distance)} << 32 | i);
+    return BitCast<Entry>(std::uint64_t{BitCast<std::uint32_t>(squared_distance)} << 32 | i);
   }
 
   FACET_KERNEL bool Reaches(const Box box) const {
@@ -72,8 +71,7 @@ class Nearest {
     Index wanted = 0;
     FACET_ROLLED
     for (const Index lane : wanted_by) wanted |= lane;
-    for (; wanted != 0; wanted &= wanted - 1)
-      Insert(first + std::countr_zero(wanted), distances[std::countr_zero(wanted)]);
+    for (; wanted != 0; wanted &= wanted - 1) Insert(first + LowestBit(wanted), distances[LowestBit(wanted)]);
   }
 
   FACET_KERNEL void Insert(Index i, const float (&distance)[Lanes]) {

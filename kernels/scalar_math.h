@@ -1,9 +1,8 @@
 #pragma once
 
-#include <bit>
 #include <cmath>
 
-#include "kernels/portable.h"
+#include "kernels/bits.h"
 
 // Maths libraries round differently from one processor to the next. These use only operations that IEEE 754 fixes,
 // so every back end makes the same decisions.
@@ -14,20 +13,19 @@ inline constexpr double kPi = 3.14159265358979323846;
 // e^x for x <= 0, within 1e-6 + 1e-7 |x| of it, relatively.
 FACET_HD inline float Exp(float x) {
   // The bits of negative floats rise with their size, and an integer minimum vectorises.
-  const float twos =
-      -std::bit_cast<float>(Min(std::bit_cast<int>(x) & 0x7fffffff, std::bit_cast<int>(80.f))) * 1.44269504f;
+  const float twos = -BitCast<float>(Min(BitCast<int>(x) & 0x7fffffff, BitCast<int>(80.f))) * 1.44269504f;
   const int whole = static_cast<int>(twos - 0.5f);
   const float r = (twos - static_cast<float>(whole)) * 0.69314718f;
   const float series = 1 + r * (1 + r * (0.5f + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
-  return series * std::bit_cast<float>((whole + 127) << 23);
+  return series * BitCast<float>((whole + 127) << 23);
 }
 
 // The natural log of a positive, normal x, within 1e-9.
 FACET_HD inline double Log(double x) {
   constexpr std::int64_t kSqrtHalf = 0x3fe6a09e667f3bcd;
-  const auto bits = std::bit_cast<std::int64_t>(x);
+  const auto bits = BitCast<std::int64_t>(x);
   const std::int64_t twos = (bits - kSqrtHalf) >> 52;
-  const auto mantissa = std::bit_cast<double>(bits - (twos << 52));
+  const auto mantissa = BitCast<double>(bits - (twos << 52));
   const double s = (mantissa - 1) / (mantissa + 1);
   const double q = s * s;
   return static_cast<double>(twos) * 0.6931471805599453 +

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <bit>
-
-#include "kernels/portable.h"
+#include "kernels/bits.h"
 
 // Reductions over 16 values, which is one vector. They have no branch to mispredict, and a fixed order.
 namespace facet {
 
 // A choice that a compiler cannot turn into a branch, which would stop it vectorising the loop.
 FACET_HD inline float ZeroUnless(bool condition, float value) {
-  return std::bit_cast<float>(std::bit_cast<int>(value) & -static_cast<int>(condition));
+  return BitCast<float>(BitCast<int>(value) & -static_cast<int>(condition));
 }
 
 // 1 << k, for processors whose vectors cannot shift each lane differently.
@@ -45,8 +43,8 @@ FACET_HD inline float RankOf16(const float (&values)[16], int rank) {
   }
   int found = 0;
   FACET_ROLLED
-  for (int i = 0; i < 16; ++i) found = Max(found, std::bit_cast<int>(values[i]) & -static_cast<int>(below[i] <= rank));
-  return std::bit_cast<float>(found);
+  for (int i = 0; i < 16; ++i) found = Max(found, BitCast<int>(values[i]) & -static_cast<int>(below[i] <= rank));
+  return BitCast<float>(found);
 }
 
 }  // namespace facet

@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-#include "kernels/portable.h"
+#include "kernels/bits.h"
 
 namespace facet::FACET_BACKEND {
 

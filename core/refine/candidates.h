@@ -10,9 +10,9 @@ template <class Visit>
 FACET_KERNEL void ForEachFacetNear(const Graph& graph, Span<Index> facet_of, Index s, Index mask, Visit visit) {
   const Around facets(graph, s, facet_of);
   const Index own = facets.Equal(facet_of[s]) & mask;
-  if (facet_of[s] != kNone) visit(facet_of[s], std::popcount(own));
+  if (facet_of[s] != kNone) visit(facet_of[s], CountBits(own));
   facets.ForEachValue(mask & ~own, [&](Index facet, Index same) {
-    if (facet != kNone) visit(facet, std::popcount(same));
+    if (facet != kNone) visit(facet, CountBits(same));
   });
 }
 

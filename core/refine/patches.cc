@@ -103,7 +103,7 @@ Partition SplitIntoPatches(Executor& executor, const Scene& scene, Span<Tensor> 
       Index mask = same & scene.graph.close[s];
       if (mask != same && IsLine(samples, s)) {
         for (Index far = same & ~mask; far != 0; far &= far - 1) {
-          if (IsLine(samples, scene.graph.neighbours[s].of[std::countr_zero(far)])) mask |= far & -far;
+          if (IsLine(samples, scene.graph.neighbours[s].of[LowestBit(far)])) mask |= far & -far;
         }
       }
       return JoinNeighbours(scene.graph, s, mask, sets);

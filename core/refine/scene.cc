@@ -2,6 +2,16 @@
 
 namespace facet::FACET_BACKEND {
 
+namespace {
+
+// Axes over a facet, each scaled by its spread, and how many points to step by.
+struct Chart {
+  Vec3f centre, u, v, height;
+  Index step;
+};
+
+}  // namespace
+
 std::vector<Part> SumParts(Executor& executor, const Scene& scene, Partition partition) {
   const ScratchScope scope(executor);
   return executor.Download(
@@ -20,11 +30,11 @@ std::vector<Part> SumParts(Executor& executor, const Scene& scene, Partition par
 std::vector<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Partition partition) {
   return FindContacts<Seam>(executor, scene.graph, partition, [=] FACET_KERNEL(Seam & seam, Index s, Index links) {
     const Graph& graph = scene.graph;
-    const float per_link = static_cast<float>(scene.samples.PointsIn(s)) / std::popcount(graph.linked[s]);
-    const double points = per_link * std::popcount(links);
+    const float per_link = static_cast<float>(scene.samples.PointsIn(s)) / CountBits(graph.linked[s]);
+    const double points = per_link * CountBits(links);
     const Vec3f from = scene.samples.positions[s];
-    const Vec3f to = scene.samples.positions[graph.neighbours[s].of[std::countr_zero(links)]];
-    seam += {points, per_link * std::popcount(links & graph.close[s]), Norm(to - from) * points,
+    const Vec3f to = scene.samples.positions[graph.neighbours[s].of[LowestBit(links)]];
+    seam += {points, per_link * CountBits(links & graph.close[s]), Norm(to - from) * points,
              (from + to).As<double>() * (points / 2)};
   });
 }
@@ -32,10 +42,6 @@ std::vector<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Par
 std::vector<QuadricSums> SumQuadrics(Executor& executor, const Cloud& cloud, const Scene& scene, Partition partition,
                                      const std::vector<Part>& parts) {
   constexpr Index kPointsUsed = 1024;
-  struct Chart {
-    Vec3f centre, u, v, height;
-    Index step;
-  };
   std::vector<Chart> host_charts;
   for (const Part& part : parts) {
     const PlaneFit fit = part.moments.Fit();
