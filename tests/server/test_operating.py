@@ -1,8 +1,9 @@
 import json
+import math
 
 import numpy as np
 from google.protobuf import json_format
-from rig import GATE, PATIENCE, facet, frame, message, numbered
+from rig import GATE, PATIENCE, Code, facet, frame, message, numbered
 
 
 def corner():
@@ -21,6 +22,22 @@ def test_every_option_reaches_the_pipeline_and_is_reported(serve):
     used = json_format.MessageToDict(result.parameters, True, preserving_proto_field_name=True)
     assert {name: used[name] for name in given} == given
     assert (used["viewpoint"], used["up"], result.points.total) == ([3, 3, 3], [0, 1, 0], 6_000)
+
+
+def test_no_extreme_option_pins_a_worker_or_takes_the_server_down(serve):
+    def extremes(name):
+        for field in message(name).DESCRIPTOR.fields:
+            values = {field.TYPE_DOUBLE: [0, 1e-9, 1e9, math.nan], field.TYPE_UINT32: [0, 4, 64, 2**32 - 1]}
+            if field.has_presence:
+                yield from ({field.name: value} for value in values.get(field.type, []))
+
+    cases = [*extremes("Options"), *({"navigation": fields} for fields in extremes("NavigationOptions"))]
+    cases += [{"navigation": {"robot": fields}} for fields in extremes("Robot")]
+    assert len(cases) > 70
+    stream = serve("--threads=1", "--memory-budget=64MiB", program="facet-server").stream()
+    for options in cases:
+        answer = stream.send(frame(1, corner(), seed=0, options=options, deadline_ms=20_000)).answer()
+        assert answer.HasField("result") or answer.error.code == Code.INVALID_ARGUMENT.value[0], (options, answer)
 
 
 def test_the_back_end_is_explained_and_cuda_never_falls_back(serve, launch):
