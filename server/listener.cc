@@ -89,7 +89,7 @@ Listener::~Listener() {
 absl::StatusOr<int> Listener::Serve(const wire::Address& address) {
   if (!engine_.settings.is_private) {
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    grpc::health::v1::HealthCheckRequest::descriptor();  // Makes the linker keep it.
+    std::ignore = grpc::health::v1::HealthCheckRequest::descriptor();  // Makes the linker keep it.
   }
   grpc::ServerBuilder builder;
   Configure(builder, engine_.settings);
