@@ -1,10 +1,10 @@
 #include "client/formats/laz.h"
 
-#include <laszip/laszip_api.h>
-
-#include <sstream>
-
 #include "client/formats/parsing.h"
+
+#ifdef FACET_LASZIP
+
+#include <laszip/laszip_api.h>
 
 namespace facet::formats {
 namespace {
@@ -84,3 +84,17 @@ Bytes UnpackLaz(const Bytes& file, std::size_t points, const LasFormat& format, 
 }
 
 }  // namespace facet::formats
+
+#else
+
+namespace facet::formats {
+
+Bytes UnpackLaz(const Bytes&, std::size_t, const LasFormat&, std::size_t) {
+  Refuse(
+      "this build has no LASzip, which LAZ files need. Run client/formats/add-laszip in the source tree, then build "
+      "again");
+}
+
+}  // namespace facet::formats
+
+#endif
