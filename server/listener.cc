@@ -43,6 +43,7 @@ int Milliseconds(double seconds) { return static_cast<int>(seconds * 1e3); }
 void Configure(grpc::ServerBuilder& builder, const Settings& settings) {
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, Milliseconds(settings.keepalive));
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, Milliseconds(settings.keepalive));
+  builder.AddChannelArgument("grpc.http2.ping_timeout_ms", Milliseconds(settings.keepalive));  // Newer gRPC's name.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, wire::kKeepaliveMs / 2);

@@ -51,6 +51,7 @@ grpc::ChannelArguments Arguments(const Connection& connection, const wire::Addre
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 2'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, wire::kKeepaliveMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, wire::kKeepaliveMs);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", wire::kKeepaliveMs);  // Newer gRPC's name.
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // A proxy named in the environment would carry local traffic, and its token, off the machine.
   if (address.IsLocal()) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
