@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-import open3d
+import open3d  # type: ignore[import-not-found, import-untyped, unused-ignore]
 from kit import BIN, SENSORS, WORK, Kit, Server, arguments, print_table, read_pcd, run, serving, write_pcd
 
 # The peers have no settings of their own for these, and use those of the likest simulated sensor.

@@ -14,7 +14,8 @@ namespace {
 constexpr int kMaxStrideBits = 9;
 constexpr float kBetaOverSpacing = 1.3f;
 constexpr float kBetaOverNoise = 2.f;
-constexpr float kReachOverRadius = 2.5f;
+constexpr float kReachOverSpacing = 2.5f;
+constexpr float kReachOverLineGap = 6.f;
 constexpr float kLeastNoiseOverSpacing = 0.04f;
 constexpr float kRoughNoiseOverSpacing = 0.1f;
 constexpr float kNoiseQuantile = 0.5f;
@@ -56,7 +57,8 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
   const float cell = Max(Max(kCellOverNoise * noise, kCellOverSpacing * spacing), kCellOverScale * given.scale);
   const float beta = Max(kBetaOverSpacing * spacing, kBetaOverNoise * noise);
   return {.beta = given.beta > 0 ? given.beta : beta,
-          .reach = Max(Max(kReachOverRadius * reach, 2 * beta), given.scale),
+          .reach = Max(Max(kReachOverSpacing * spacing + kReachOverLineGap * Max(reach - spacing, 0.f), 2 * beta),
+                       given.scale),
           .noise = Max(Max(noise, kNoiseOverScale * given.scale), 1e-15f),
           .cell = given.cell > 0 ? given.cell : cell};
 }

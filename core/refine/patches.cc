@@ -16,6 +16,7 @@ constexpr float kPatchDistance = 2.f;
 constexpr float kSupportDistance = 2.5f;
 constexpr float kMainDirectionBonus = 1.8f;
 constexpr float kSupportCap = 12.f;
+constexpr Index kMinPatchPoints = 4;
 constexpr int kMainDirections = 6;
 
 // A sample and its linked neighbours, laid out for vector units.
@@ -53,6 +54,23 @@ class Neighbourhood {
   float xx_[kNearest], yy_[kNearest], zz_[kNearest], xy_[kNearest], xz_[kNearest], yz_[kNearest], weight_[kNearest];
   float per_limit_;
 };
+
+// Numbers the patches. Scraps, which are most of them in foliage, would only burden the host: the facets around them
+// take their samples later.
+Partition WithoutScraps(Executor& executor, const Samples& samples, Partition clusters, UnionFind sets,
+                        Span<Index> into) {
+  const auto points = Fill(executor, executor.Scratch<Index>(into.size()), Index{0});
+  executor.ForEach(into.size(), [=] FACET_KERNEL(Index s) {
+    into[s] = sets.Find(s);
+    if (clusters.of[s] != kNone && AtomicLoad(points[into[s]]) < kMinPatchPoints)
+      AtomicAdd(points[into[s]], samples.PointsIn(s));
+  });
+  const Layout kept = LayOut(executor, into.size(), [=] FACET_KERNEL(Index s) { return points[s] >= kMinPatchPoints; });
+  executor.ForEach(into.size(), [=] FACET_KERNEL(Index s) {
+    into[s] = points[into[s]] >= kMinPatchPoints ? kept.begin[into[s]] : kNone;
+  });
+  return {into, kept.total};
+}
 
 }  // namespace
 
@@ -121,11 +139,7 @@ Partition SplitIntoPatches(Executor& executor, const Scene& scene, Span<Tensor> 
     });
     sets.Join(s, best);
   });
-  const Index count = NumberSets(executor, sets, into);
-  executor.ForEach(samples.size(), [=] FACET_KERNEL(Index s) {
-    if (clusters.of[s] == kNone) into[s] = kNone;
-  });
-  return {into, count};
+  return WithoutScraps(executor, samples, clusters, sets, into);
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -70,7 +70,8 @@ TEST(Pipeline, DescribesEachRegionByItsPoints) {
 }
 
 TEST(Pipeline, DegenerateCloudsAreResults) {
-  for (const Options& options : {Options{}, Options{.refine = false}, Options{.outliers = OutlierMode::kObject, .beta = 0.1}}) {
+  for (const Options& options :
+       {Options{}, Options{.refine = false}, Options{.outliers = OutlierMode::kObject, .beta = 0.1}}) {
     const auto segment = [&](const Points& points) {
       Result result = SegmentOnCpu(FrameOf(points), options, {.normals = true, .components = true});
       ExpectConsistent(points, result);
@@ -81,7 +82,9 @@ TEST(Pipeline, DegenerateCloudsAreResults) {
     EXPECT_THAT(segment(Points(5000, {1, 2, 3})).labels, Each(kNoRegion));
     EXPECT_THAT(segment(Points(5000, {NAN, NAN, NAN})).labels, Each(kInvalid));
     EXPECT_THAT(segment(Points(5000, {0, 0, 0})).labels, Each(kInvalid));
-    const Result line = segment(Generate(3000, [](float i) { return std::array{1 + i / 100, 2 + i / 200, 3 - i / 300}; }));
+    const Result line = segment(Generate(3000, [](float i) {
+      return std::array{1 + i / 100, 2 + i / 200, 3 - i / 300};
+    }));
     EXPECT_THAT(line.regions, Each(testing::Field(&Region::planar, false)));
     EXPECT_EQ(line.points.outliers, 0);
     for (const float slope : {0.f, 0.3f}) {
@@ -96,7 +99,9 @@ TEST(Pipeline, DegenerateCloudsAreResults) {
 
 TEST(Pipeline, AnyCloudWithAnyOptionsGivesAConsistentResult) {
   std::mt19937 random(7);
-  const auto power = [&](double low, double high) { return std::pow(10, std::uniform_real_distribution(low, high)(random)); };
+  const auto power = [&](double low, double high) {
+    return std::pow(10, std::uniform_real_distribution(low, high)(random));
+  };
   const auto maybe_length = [&] { return random() % 3 == 0 ? std::optional(power(-9, 9)) : std::nullopt; };
   const Points room = Room().points;
   for (int trial = 0; trial < 300; ++trial) {
@@ -154,13 +159,15 @@ TEST(Pipeline, ACloudMovedAMillionMetresKeepsItsLabels) {
   by_origin.viewpoint = by_origin.origin = shift;
 
   // Padded, out of order, unaligned, and cut into chunks in the middle of points.
-  Frame by_doubles{.points = by_origin.points, .layout = {PointLayout::Scalar::kFloat64, 27, {19, 1, 10}}, .viewpoint = shift};
+  Frame by_doubles{
+      .points = by_origin.points, .layout = {PointLayout::Scalar::kFloat64, 27, {19, 1, 10}}, .viewpoint = shift};
   std::string bytes(points.size() * 27, 0);
   for (std::size_t i = 0; i < 3 * points.size(); ++i) {
     const double value = points[i / 3][i % 3] + shift[i % 3];
     std::memcpy(&bytes[i / 3 * 27 + by_doubles.layout.offsets[i % 3]], &value, sizeof value);
   }
-  for (std::size_t at = 0; at < bytes.size(); at += 20) by_doubles.chunks.push_back(std::string_view(bytes).substr(at, 20));
+  for (std::size_t at = 0; at < bytes.size(); at += 20)
+    by_doubles.chunks.push_back(std::string_view(bytes).substr(at, 20));
 
   for (const Frame& frame : {by_origin, by_doubles}) {
     const Result result = SegmentOnCpu(frame);
@@ -169,16 +176,26 @@ TEST(Pipeline, ACloudMovedAMillionMetresKeepsItsLabels) {
   }
 }
 
-TEST(Pipeline, AFarPointOrAMillionDuplicatesChangeLittle) {
+TEST(Pipeline, AFarPointIsAnOutlierAndChangesLittle) {
   const sim::Scan scan = Room();
   const double expected = Judge(scan.pieces, SegmentOnCpu(FrameOf(scan.points)).labels).panoptic;
-  for (const Points& extra : {Points{{1e4, 0, 0}}, Points{{1e12, -1e12, 5}}, Points(1'000'000, {1, 1, 1.5})}) {
+  for (const float far : {1e4f, 1e12f}) {
     Points points = scan.points;
-    points.insert(points.end(), extra.begin(), extra.end());
+    points.push_back({far, -far, 5});
     const std::vector<std::int32_t> labels = SegmentOnCpu(FrameOf(points)).labels;
     EXPECT_EQ(labels.back(), kOutlier);
     EXPECT_GT(Judge(scan.pieces, std::span(labels).first(scan.points.size())).panoptic, expected - 0.08);
   }
+}
+
+TEST(Pipeline, AMillionCopiesOfAPointCountAsOne) {
+  Points points = Room().points;
+  const std::vector<std::int32_t> expected = SegmentOnCpu(FrameOf(points)).labels;
+  points.resize(points.size() + 1'000'000, points[100]);
+  const std::vector<std::int32_t> labels = SegmentOnCpu(FrameOf(points)).labels;
+  EXPECT_EQ(labels.back(), labels[100]);
+  EXPECT_GE(Agreement(expected, std::span(labels).first(expected.size())), 0.98)
+      << "the copies only turn the cells' axes";
 }
 
 TEST(Pipeline, ReportsWhatWasGivenAndWhatWasMeasured) {
@@ -190,7 +207,8 @@ TEST(Pipeline, ReportsWhatWasGivenAndWhatWasMeasured) {
   EXPECT_NEAR(result.parameters.options.noise.value_or(0), 0.01, 0.005);
   EXPECT_THAT(result.parameters.assumed, testing::IsSupersetOf({"beta", "noise", "sample_spacing", "up", "viewpoint"}));
   EXPECT_THAT(result.parameters.assumed, testing::Not(Contains("scale")));
-  EXPECT_EQ(SegmentOnCpu(FrameOf(RegisteredMap(sim::FurnishedRoom(1), {50'000}, 1).points)).parameters.viewpoint, std::nullopt);
+  EXPECT_EQ(SegmentOnCpu(FrameOf(RegisteredMap(sim::FurnishedRoom(1), {50'000}, 1).points)).parameters.viewpoint,
+            std::nullopt);
 }
 
 TEST(Pipeline, ScoresGivenLabelsWhateverTheirNumbers) {
@@ -212,10 +230,12 @@ TEST(Pipeline, AFailedFrameNamesItsCauseAndLeavesTheSegmenterUsable) {
   const auto error = [](const absl::StatusOr<Result>& result) { return result.status().ToString(); };
   EXPECT_THAT(error(segmenter->Segment(FrameOf(large))), HasSubstr("RESOURCE_EXHAUSTED: out of memory"));
   EXPECT_THAT(error(segmenter->Segment(FrameOf(small), {.scale = NAN})), HasSubstr("INVALID_ARGUMENT: scale is nan"));
-  EXPECT_THAT(error(segmenter->Segment(FrameOf(small), {.words = 65})), HasSubstr("words is 65 but must be from 1 to 64"));
+  EXPECT_THAT(error(segmenter->Segment(FrameOf(small), {.words = 65})),
+              HasSubstr("words is 65 but must be from 1 to 64"));
   EXPECT_THAT(error(segmenter->Segment({.chunks = {"abc"}, .points = 2})), HasSubstr("3 bytes but 2 points take 24"));
   EXPECT_THAT(error(segmenter->Segment({.layout = {.offsets = {0, 4, 9}}})), HasSubstr("layout.offsets is 9"));
-  EXPECT_EQ(error(segmenter->Segment(FrameOf(small), {}, {}, [] { return absl::CancelledError("gone"); })), "CANCELLED: gone");
+  EXPECT_EQ(error(segmenter->Segment(FrameOf(small), {}, {}, [] { return absl::CancelledError("gone"); })),
+            "CANCELLED: gone");
   EXPECT_EQ(error(segmenter->Segment(FrameOf(small))), "OK");
 }
 
@@ -226,8 +246,11 @@ TEST(OnGpuToo, AgreesWithTheCpu) {
     GTEST_SKIP() << gpus.status();
   }
   const sim::World room = sim::FurnishedRoom(3);
-  const Points clouds[] = {Room().points, Capture(room, sim::DepthCamera(120, 160), 3).points,
-                           RegisteredMap(room, {100'000}, 3).points, Points(9, {NAN, 0, 0}), {{1, 2, 3}}};
+  const Points clouds[] = {Room().points,
+                           Capture(room, sim::DepthCamera(120, 160), 3).points,
+                           RegisteredMap(room, {100'000}, 3).points,
+                           Points(9, {NAN, 0, 0}),
+                           {{1, 2, 3}}};
   for (const auto& gpu : *gpus) {
     const auto segmenter = *gpu->NewSegmenter();
     for (const Points& points : clouds) {
