@@ -9,8 +9,8 @@
 namespace facet {
 namespace {
 
-constexpr float kLeastSeparation = 1.75f;
-constexpr float kMaxSplit = 0.5f;  // Radians.
+constexpr float kLeastSeparation = 3.f;
+constexpr float kMaxSplit = 0.55f;  // Radians.
 constexpr int kMaxRounds = 8;
 constexpr float kSameDirection = 1e-5f;  // As a squared sine.
 
@@ -70,7 +70,8 @@ std::vector<Vec3f> WithoutSplitModes(const std::vector<Vec3f>& centres, const st
 
 }  // namespace
 
-std::vector<Vec3f> ClusterDirections(const std::vector<Vec3f>& directions, Index count, std::uint64_t seed) {
+std::vector<Vec3f> ClusterDirections(const std::vector<Vec3f>& directions, Index count, std::uint64_t seed,
+                                     bool join_split) {
   Assignment nearest(directions);
   std::vector<Vec3f> centres;
   std::vector<float> cumulative(directions.size());
@@ -96,7 +97,7 @@ std::vector<Vec3f> ClusterDirections(const std::vector<Vec3f>& directions, Index
     }
     if (nearest.centres == before) break;
   }
-  return WithoutSplitModes(centres, directions, nearest.centres);
+  return join_split ? WithoutSplitModes(centres, directions, nearest.centres) : centres;
 }
 
 }  // namespace facet

@@ -15,6 +15,7 @@ constexpr float kExactThickness = 2e-3f;       // Over the width.
 constexpr float kRibbonCosine = 0.3f;
 constexpr float kRibbonThickness = 0.12f;
 constexpr float kLineThinness = 0.3f;
+constexpr float kOverThinnest = 2.f;  // More than noise alone makes readings differ by: the thicker straddle an edge.
 constexpr int kNoiseRank = 7;
 constexpr int kThinRank = 3;
 
@@ -127,9 +128,12 @@ Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
       int flattest = 0;
       for (int i = 1; i < 16; ++i) flattest = read.thinness[i] < read.thinness[flattest] ? i : flattest;
       const Symmetric3<float>& covariance = read.covariance[flattest];
+      float thickness = RankOf16(read.thickness, kNoiseRank);
+      if (RankOf16(read.thinness, 1) < kRibbonThickness)
+        thickness = Min(thickness, kOverThinnest * RankOf16(read.thickness, 1));
       looks[r] = {Eigenvector(covariance, Eigenvalues(covariance).smallest),
                   RankOf16(read.radius, 8),
-                  RankOf16(read.thickness, kNoiseRank),
+                  thickness,
                   RankOf16(read.thinness, kThinRank),
                   RankOf16(read.width, kNoiseRank),
                   RankOf16(read.breadth, 8) > kMinSurfaceWidth};

@@ -13,13 +13,11 @@ namespace {
 
 constexpr int kMaxStrideBits = 9;
 constexpr float kBetaOverSpacing = 1.3f;
-constexpr float kBetaOverNoise = 2.f;
+constexpr float kBetaOverNoise = 3.f;
 constexpr float kReachOverSpacing = 2.5f;
 constexpr float kReachOverLineGap = 6.f;
 constexpr float kLeastNoiseOverSpacing = 0.04f;
 constexpr float kRoughNoiseOverSpacing = 0.1f;
-constexpr float kNoiseQuantile = 0.5f;
-constexpr float kOwnNoiseCap = 1.f;
 constexpr float kCellOverNoise = 2.f;
 constexpr float kCellOverSpacing = 0.4f;
 constexpr float kNoiseOverScale = 0.08f;
@@ -50,9 +48,8 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
   }
   const float spacing = RankOf16(spacings, found / 2) * range(p);
   const float reach = Max(RankOf16(reaches, found / 2) * range(p), probes[p].reach);
-  float noise = surfaces * 4 > found ? RankOf16(noises, static_cast<int>(kNoiseQuantile * (surfaces - 1) + 0.5f))
-                                     : Max(usual_noise, kRoughNoiseOverSpacing * spacing);
-  noise = Clamp(probes[p].noise, noise, kOwnNoiseCap * noise);
+  float noise =
+      surfaces * 4 > found ? RankOf16(noises, surfaces / 2) : Max(usual_noise, kRoughNoiseOverSpacing * spacing);
   noise = given.noise > 0 ? given.noise : Max(noise, kLeastNoiseOverSpacing * spacing);
   const float cell = Max(Max(kCellOverNoise * noise, kCellOverSpacing * spacing), kCellOverScale * given.scale);
   const float beta = Max(kBetaOverSpacing * spacing, kBetaOverNoise * noise);
@@ -82,7 +79,7 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   };
   const Given given{in_unit(options.beta), in_unit(options.noise), in_unit(options.sample_spacing),
                     in_unit(options.scale)};
-  Survey survey{.stride_bits = Clamp<int>(BitWidth(cloud.size() / 128), 6, kMaxStrideBits)};
+  Survey survey{.stride_bits = Clamp<int>(BitWidth(cloud.size() / 256), 6, kMaxStrideBits)};
   if (options.scale) survey.scale = given.scale;
 
   if (cloud.size() == 0) return survey;

@@ -18,7 +18,8 @@ Span<std::int8_t> AssignWords(Executor& executor, const Cloud& cloud, const Samp
         .normal;
   }));
   std::erase(drawn, Vec3f{});
-  const auto centres = executor.Upload(ClusterDirections(drawn, options.words, options.seed));
+  // The refinement joins what words cut apart, and does best with pure clusters.
+  const auto centres = executor.Upload(ClusterDirections(drawn, options.words, options.seed, !options.refine));
 
   const auto words = executor.Allocate<std::int8_t>(tensors.size());
   executor.ForEach(tensors.size(), [=] FACET_KERNEL(Index s) {

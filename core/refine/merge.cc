@@ -10,8 +10,7 @@ namespace {
 constexpr float kMaxMisfit = 1.3f;
 constexpr float kMaxDegrees = 24.f;
 constexpr float kMaxThinness = 0.5f;  // Thickness over width.
-constexpr float kLeastOwn = 1.f;
-constexpr float kMostOwn = 2.25f;  // Over the noise.
+constexpr float kMostOwn = 2.25f;     // Over the noise.
 constexpr float kMix = 2.f;
 constexpr float kOverLarger = 3.f;
 constexpr float kFirstShare = 0.1f;
@@ -30,8 +29,7 @@ struct Candidate {
   double variance = 0;  // What its points' distances are judged by.
 
   explicit Candidate(const Part& sums) : part(sums), covariance(sums.moments.Covariance()), fit(sums.moments.Fit()) {
-    variance =
-        Clamp(fit.variance.smallest, Square(kLeastOwn) * part.NoiseVariance(), Square(kMostOwn) * part.NoiseVariance());
+    variance = Clamp(fit.variance.smallest, part.NoiseVariance(), Square(kMostOwn) * part.NoiseVariance());
     own = Min(fit.variance.smallest, variance);
   }
 };

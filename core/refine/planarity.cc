@@ -7,7 +7,7 @@ constexpr float kPlainTurn = 25.f;
 constexpr float kBodyTurn = 45.f;
 constexpr float kFaceTurn = 12.f;
 constexpr float kFaceShare = 0.15f;    // Of its body's points.
-constexpr float kMajorShare = 0.05f;   // Of all points. A wall or a road that large gets twice the leeway.
+constexpr float kMajorShare = 0.03f;   // Of all points. A wall or a road that large gets twice the leeway.
 constexpr float kClutterShare = 0.2f;  // Of a surface's points.
 
 std::vector<bool> FindCurved(const std::vector<Surface>& surfaces, const BorderList& borders, double points) {
@@ -22,7 +22,10 @@ std::vector<bool> FindCurved(const std::vector<Surface>& surfaces, const BorderL
   std::vector<bool> curved(surfaces.size());
   for (Index f = 0; f < surfaces.size(); ++f) {
     const Surface &surface = surfaces[f], &body = bodies[forest.Find(f)];
-    const bool leeway = surface.Stoutness() < 0.6 * kStout || surface.points() > kMajorShare * points;
+    const bool major = surface.points() > kMajorShare * points;
+    if (major && surface.fit.variance.smallest < Square(2 * surface.warp))
+      continue;  // No worse than the sensor makes any plane.
+    const bool leeway = major || surface.Stoutness() < 0.6 * kStout;
     const bool flat_face = surface.Turn() < kFaceTurn && surface.points() > kFaceShare * body.points();
     curved[f] = surface.Turn() > (leeway ? 2 : 1) * kPlainTurn || (body.Turn() > kBodyTurn && !flat_face);
   }

@@ -26,7 +26,7 @@ Labelling Refine(Executor& executor, const Cloud& cloud, const Samples& samples,
     const Merged merged = MergeCoplanar(parts, std::move(seams), options.min_region_points);
     facets = Renumber(executor, facets, merged.numbers, merged.parts.size(), facets.of);
     const std::vector<Plane> planes = PlanesOf(merged.parts);
-    DropRedundant(executor, scene, planes, facets);
+    DropRedundant(executor, cloud, scene, planes, facets);
     Relabel(executor, scene, planes, kRoundsInPass, facets);
   }
 

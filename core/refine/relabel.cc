@@ -7,11 +7,11 @@ namespace facet::FACET_BACKEND {
 namespace {
 
 constexpr float kRelabelLimit = 3.f;  // Both in tolerances.
-constexpr float kExplainedLimit = 2.2f;
+constexpr float kExplainedLimit = 2.5f;
 constexpr float kVoteWeight = 0.4f;
 constexpr float kTiltWeight = 2.f;
 constexpr float kThicknessWeight = 2.f;
-constexpr float kRedundantShare = 0.5f;
+constexpr float kRedundantShare = 0.6f;
 
 }  // namespace
 
@@ -39,20 +39,26 @@ void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& h
   if (rounds % 2 == 1) executor.ForEach(from.size(), [=] FACET_KERNEL(Index s) { to[s] = from[s]; });
 }
 
-void DropRedundant(Executor& executor, const Scene& scene, const std::vector<Plane>& host_planes, Partition facets) {
+void DropRedundant(Executor& executor, const Cloud& cloud, const Scene& scene, const std::vector<Plane>& host_planes,
+                   Partition facets) {
   const ScratchScope scope(executor);
   const auto planes = executor.Upload(host_planes);
   const auto explained_points = Fill(executor, executor.Scratch<Index>(facets.count), Index{0});
   executor.ForEachWide(facets.of.size(), [=] FACET_KERNEL(Index s) {
     const Index own = facets.of[s];
     if (own == kNone) return;
-    bool explained = false;
+    // By point, since a cell across a crease lies in neither plane though each of its points lies in one.
+    const Index first = scene.samples.first_point[s];
+    const Index count = Min(scene.samples.PointsIn(s), 32u), step = scene.samples.PointsIn(s) / count;
+    Index explained = 0;
     ForEachFacetNear(scene.graph, facets.of, s, scene.graph.linked[s], [&](Index facet, int) {
       const Plane& plane = planes[facet];
-      explained |= plane.points > planes[own].points &&
-                   MeanSquareDistance(scene.samples, s, plane) < Square(kExplainedLimit * plane.thickness);
+      for (Index i = 0; plane.points > planes[own].points && i < count; ++i) {
+        explained |= Index{std::abs(plane.Distance(cloud.points[first + i * step])) < kExplainedLimit * plane.thickness}
+                     << i;
+      }
     });
-    if (explained) AtomicAdd(explained_points[own], scene.samples.PointsIn(s));
+    if (explained != 0) AtomicAdd(explained_points[own], CountBits(explained) * step);
   });
   executor.ForEach(facets.of.size(), [=] FACET_KERNEL(Index s) {
     const Index own = facets.of[s];

@@ -9,6 +9,7 @@ namespace facet::FACET_BACKEND {
 void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& planes, int rounds, Partition facets);
 
 // Empties each facet that lies mostly in the planes of larger neighbours, as a sliver along a crease does.
-void DropRedundant(Executor& executor, const Scene& scene, const std::vector<Plane>& planes, Partition facets);
+void DropRedundant(Executor& executor, const Cloud& cloud, const Scene& scene, const std::vector<Plane>& planes,
+                   Partition facets);
 
 }  // namespace facet::FACET_BACKEND
