@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/moments.h"
 #include "kernels/scalar_math.h"
 
 namespace facet {
@@ -36,6 +37,16 @@ bool SpacingGrowsFrom(std::vector<Probe> probes, Vec3f viewpoint) {
   const auto spacing = [](const Probe& probe) { return probe.spacing; };
   const double of_range = growth(0.5, range) / 2;
   return of_range > kLeastRangeGrowth && Max(growth(0.25, spacing), growth(0.75, spacing)) > kLeastExponent * of_range;
+}
+
+std::optional<Ranges> GuessRanges(std::vector<Probe> probes) {
+  const auto tenth = probes.begin() + std::ssize(probes) / 10;
+  std::ranges::stable_sort(probes, {}, &Probe::spacing);
+  Moments densest;
+  std::for_each(probes.begin(), tenth + 1, [&](const Probe& probe) { densest.Add(probe.position.As<double>()); });
+  const Ranges ranges{densest.Mean().As<float>(),
+                      static_cast<float>(std::sqrt(Max(densest.Covariance().Trace(), 0.) / 4))};
+  return SpacingGrowsFrom(std::move(probes), ranges.centre) ? std::optional(ranges) : std::nullopt;
 }
 
 float VetNoise(std::vector<Probe>& probes) {

@@ -11,6 +11,17 @@ namespace facet {
 // Whether the spacing of the points grows with their range from this spot, as it does in a single scan from there.
 bool SpacingGrowsFrom(std::vector<Probe> probes, Vec3f viewpoint);
 
+// The range from a sensor whose position may be known only roughly.
+struct Ranges {
+  Vec3f centre;
+  float least = 0;
+
+  FACET_HD float To(Vec3f point) const { return std::sqrt(SquaredNorm(point - centre) + Square(least)) + 1e-20f; }
+};
+
+// For a scan whose viewpoint is unknown: from the middle of its densest tenth, if spacing grows away from there.
+std::optional<Ranges> GuessRanges(std::vector<Probe> probes);
+
 // Judges each probe's noise against the whole cloud's. What is far thicker than the rest is foliage or clutter, not
 // noise, and a ribbon takes the thickness across it if that is ordinary. Returns the median noise, or 0 if there is no
 // surface.

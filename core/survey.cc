@@ -30,9 +30,9 @@ struct Given {
 
 // Medians over the nearest probes, since a single one may have fallen on a corner or among strays. In a single scan
 // spacing is compared as an angle, so that near surfaces do not set it for far ones.
-FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near, bool scanned, Vec3f viewpoint,
+FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near, bool scanned, Ranges ranges,
                             float usual_noise, Given given) {
-  const auto range = [&](Index i) { return scanned ? Max(Norm(probes[i].position - viewpoint), 1e-20f) : 1.f; };
+  const auto range = [&](Index i) { return scanned ? ranges.To(probes[i].position) : 1.f; };
   float spacings[16], reaches[16], noises[16];
   int found = 0, surfaces = 0;
   for (int k = 0; k < 16; ++k) {
@@ -90,7 +90,9 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   const Vec3f viewpoint = (ToVec3(frame.viewpoint.value_or(Vector3{})) - cloud.origin).As<float>();
   const bool one_object = options.outliers == OutlierMode::kObject;
   survey.scanned = SpacingGrowsFrom(host_probes, viewpoint);
-  const bool scanned = survey.scanned && !one_object;
+  const std::optional<Ranges> known = survey.scanned ? Ranges{viewpoint} : GuessRanges(host_probes);
+  const bool scanned = known && !one_object;
+  const Ranges ranges = known.value_or(Ranges{});
   const float usual_noise = VetNoise(host_probes);
   if (const std::optional<Vec3f> layers = LayerDirection(host_probes)) {
     const Vec3f direction = *layers;
@@ -108,7 +110,7 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   const auto near = executor.Scratch<Neighbours>(probes.size());
   FindNeighbours(executor, BuildBoxTree(executor, positions), kNearest, near);
   executor.ForEachWide(probes.size(), [=] FACET_KERNEL(Index p) {
-    lengths[p] = Derive(probes, p, near[p], scanned, viewpoint, usual_noise, given);
+    lengths[p] = Derive(probes, p, near[p], scanned, ranges, usual_noise, given);
   });
   survey.median = Medians(executor.Download(lengths));
   return survey;
