@@ -77,7 +77,6 @@ absl::Status WritePage(const std::filesystem::path& path, const std::string& tit
   constexpr std::size_t kBlock = 1 << 13;
   const std::size_t valid = cloud.points - std::ranges::count(points.labels, kInvalid);
   std::vector<Vertex> block;
-  std::string encoded;
   for (std::size_t begin = 0, credit = 0; begin < cloud.points; begin += kBlock) {
     block.clear();
     for (std::size_t i = begin; i < std::min(cloud.points, begin + kBlock); ++i) {
@@ -85,8 +84,7 @@ absl::Status WritePage(const std::filesystem::path& path, const std::string& tit
       credit -= valid;
       block.push_back(VertexOf(cloud, points, origin, i));
     }
-    absl::Base64Escape({reinterpret_cast<const char*>(block.data()), block.size() * sizeof(Vertex)}, &encoded);
-    file.Write(encoded);
+    file.Write(absl::Base64Escape({reinterpret_cast<const char*>(block.data()), block.size() * sizeof(Vertex)}));
   }
   file.Write("</script>");
   file.Write(kTemplate.substr(mark + kDataMark.size()));
