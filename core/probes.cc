@@ -9,7 +9,7 @@ namespace facet::FACET_BACKEND {
 namespace {
 
 constexpr int kThinnings = 7;
-constexpr float kMaxSurfaceThickness = 0.38f;  // Over the width.
+constexpr float kMaxSurfaceThickness = 0.43f;  // Over the width.
 constexpr float kMinSurfaceWidth = 0.4f;       // Over the length.
 constexpr float kExactThickness = 2e-3f;       // Over the width.
 constexpr float kRibbonCosine = 0.3f;

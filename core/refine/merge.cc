@@ -8,8 +8,8 @@ namespace facet {
 namespace {
 
 constexpr float kMaxMisfit = 1.3f;
-constexpr float kMaxDegrees = 24.f;
-constexpr float kMaxThinness = 0.5f;  // Thickness over width.
+constexpr float kMaxDegrees = 28.f;
+constexpr float kMaxThinness = 0.6f;  // Thickness over width.
 constexpr float kMostOwn = 2.25f;     // Over the noise.
 constexpr float kMix = 2.f;
 constexpr float kOverLarger = 3.f;
