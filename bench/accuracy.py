@@ -82,7 +82,10 @@ class Benchmark:
     def change_if(self, move: Callable[[Points], Points]) -> Callable[[list[Path]], str]:
         def cell(clouds: list[Path]) -> str:
             changes = [
-                abs(self.facet(cloud, moved=write_pcd("moved", move(read_pcd(cloud))))["pq"] - self.defaults[cloud]["pq"])
+                abs(
+                    self.facet(cloud, moved=write_pcd("moved", move(read_pcd(cloud))))["pq"]
+                    - self.defaults[cloud]["pq"]
+                )
                 for cloud in clouds
             ]
             return f"{figure(changes)} ({max(changes):.3f})"

@@ -82,7 +82,9 @@ class Kit:
         """Each peer with its best settings for a sensor or a labelled cloud."""
         with (self.folder / "peers/settings.tsv").open() as table:
             rows = list(csv.reader(table, delimiter="\t"))
-        return [Peer(method, settings.split()) for cloud, method, settings, _ in rows if cloud in (tuned_on, f"{tuned_on}1")]
+        return [
+            Peer(method, settings.split()) for cloud, method, settings, _ in rows if cloud in (tuned_on, f"{tuned_on}1")
+        ]
 
     def run_peer(self, peer: Peer, cloud: Path, labels: Path) -> float:
         """Returns its milliseconds, which leave out reading and writing."""

@@ -37,7 +37,13 @@ def beside_peers(kit: Kit, server: Server, clouds: dict[str, tuple[Path, str]]) 
             peer_ms = median(kit.run_peer(fastest, cloud, WORK / "labels.txt") for _ in range(3))
             runs[name] = server.bench(cloud, "--frames", 30)
             ms = runs[name]["latency_ms"]["p50"]
-            yield [name, f"{len(read_pcd(cloud)):,}", f"{ms:.1f}", f"{peer_ms:.0f} ({fastest.method})", f"{peer_ms / ms:.0f}x"]
+            yield [
+                name,
+                f"{len(read_pcd(cloud)):,}",
+                f"{ms:.1f}",
+                f"{peer_ms:.0f} ({fastest.method})",
+                f"{peer_ms / ms:.0f}x",
+            ]
 
     print_table("Beside the peers", ["Cloud", "Points", "Facet, ms", "Fastest peer, ms", "Ratio"], rows())
     stages = sorted(runs["spin"]["stages_ms"], key=lambda stage: -runs["spin"]["stages_ms"][stage])
@@ -90,11 +96,14 @@ def main() -> None:
     args = parser.parse_args()
     kit = Kit(args.kit)
     clouds = {name: (kit.scene(name, args.seed, 1_000_000 if name == "map" else 500_000), name) for name in SENSORS}
-    clouds |= {name: (valid_points_of(kit.folder / f"data/scans/{name}.pcd"), like) for name, like in REAL_SCANS.items()}
+    clouds |= {
+        name: (valid_points_of(kit.folder / f"data/scans/{name}.pcd"), like) for name, like in REAL_SCANS.items()
+    }
     with serving(args.backend) as server:
         beside_peers(kit, server, clouds)
         load = server.bench(clouds["spin"][0], "--concurrency", 8, "--frames", 400)
-        print(f"\n8 streams of spin: {load['results_per_second']:.0f} frames a second, p99 {load['latency_ms']['p99']:.0f} ms.")
+        rate, p99 = load["results_per_second"], load["latency_ms"]["p99"]
+        print(f"\n8 streams of spin: {rate:.0f} frames a second, p99 {p99:.0f} ms.")
         heading = ["Cloud", "With `--server`", "Private server", "Private server, labels and PLY"]
         print_table("`facet segment`, start to exit, ms", heading, command_line(kit, server, args.seed))
     print_table("Sizes and hard cases", ["Cloud", "ms", "Peak host bytes a point"], sizes(kit, args.backend, args.seed))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "core/samples.h"
 #include "kernels/nearest.h"
 #include "kernels/sixteen.h"
@@ -32,7 +34,7 @@ struct Around {
   FACET_KERNEL Around(const Graph& graph, Index s, Span<T> values) {
     const Neighbours& near = graph.neighbours[s];
     FACET_ROLLED
-    for (int k = 0; k < kNearest; ++k) of[k] = static_cast<Index>(values[near.of[k]]);
+    for (int k = 0; k < kNearest; ++k) of[k] = static_cast<std::make_unsigned_t<T>>(values[near.of[k]]);
   }
   FACET_KERNEL Index Equal(Index value) const {
     return MaskOf16([&](int k) { return of[k] == value; });

@@ -48,6 +48,11 @@ struct Outputs {
 
 constexpr double MetresPer(Unit unit) { return unit == Unit::kMetre ? 1 : unit == Unit::kCentimetre ? 0.01 : 0.001; }
 
+// A length of the options in the cloud's unit; 0 if it is unset.
+inline float InUnit(std::optional<double> metres, const Options& options) {
+  return static_cast<float>(metres.value_or(0) / MetresPer(options.unit));
+}
+
 // Each names the field, the value and the rule it breaks.
 absl::Status Validate(const Options& options);
 absl::Status Validate(const Frame& frame);

@@ -23,7 +23,7 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
 
   // A given beta makes the paper's graph of points. Otherwise the nodes are the sampling cells, which is far quicker.
   const auto point_verdicts =
-      options.beta ? JudgePoints(executor, cloud, survey.median.beta, options, outputs, result) : Span<std::int32_t>{};
+      options.beta ? JudgePoints(executor, cloud, options, outputs, result) : Span<std::int32_t>{};
   done("outliers");
   const Samples samples = SampleCloud(executor, cloud, survey, point_verdicts);
   done("sampling");

@@ -8,16 +8,14 @@
 namespace facet::FACET_BACKEND {
 namespace {
 
+// Thinness is a neighbourhood's thickness over its width, and breadth its width over its length.
 constexpr int kThinnings = 7;
-constexpr float kMaxSurfaceThickness = 0.43f;  // Over the width.
-constexpr float kMinSurfaceWidth = 0.4f;       // Over the length.
-constexpr float kExactThickness = 2e-3f;       // Over the width.
-constexpr float kRibbonCosine = 0.3f;
-constexpr float kRibbonThickness = 0.12f;
-constexpr float kLineThinness = 0.3f;
-constexpr float kOverThinnest = 2.f;  // More than noise alone makes readings differ by: the thicker straddle an edge.
-constexpr int kNoiseRank = 7;
-constexpr int kThinRank = 3;
+constexpr float kMaxSurfaceThinness = 0.43f;
+constexpr float kMinSurfaceBreadth = 0.4f;
+constexpr float kMaxExactThinness = 2e-3f;
+constexpr float kMaxRibbonThinness = 0.12f;
+constexpr float kMaxLineThinness = 0.3f;
+constexpr float kMaxAcrossCosine = 0.3f;
 
 // The neighbourhoods of the 16 points of a leaf.
 struct Readings {
@@ -74,22 +72,36 @@ struct Look {
   bool broad;
 };
 
+FACET_KERNEL Look Summarise(const Readings& read) {
+  int flattest = 0;
+  for (int i = 1; i < 16; ++i) flattest = read.thinness[i] < read.thinness[flattest] ? i : flattest;
+  const Symmetric3<float>& covariance = read.covariance[flattest];
+  // Where some are cleanly flat, those over twice as thick straddle an edge.
+  const float cap = RankOf16(read.thinness, 1) < kMaxRibbonThinness ? 2 * RankOf16(read.thickness, 1) : kHuge;
+  return {.normal = Eigenvector(covariance, Eigenvalues(covariance).smallest),
+          .radius = RankOf16(read.radius, 8),
+          .thickness = Min(RankOf16(read.thickness, 7), cap),
+          .thinness = RankOf16(read.thinness, 3),  // A quarter on a surface is enough, as on a narrow riser.
+          .width = RankOf16(read.width, 7),
+          .broad = RankOf16(read.breadth, 8) > kMinSurfaceBreadth};
+}
+
 FACET_KERNEL void Learn(const Look& look, int thinning, Probe& probe) {
   if (thinning == 0) {
     probe.spacing = look.radius;
-    probe.exact = look.broad && look.thinness < kExactThickness;
+    probe.exact = look.broad && look.thinness < kMaxExactThinness;
+    if (!look.broad && look.thinness < kMaxLineThinness) probe.line_width = look.width;
   }
-  if (thinning == 0 && !look.broad && look.thinness < kLineThinness) probe.line_width = look.width;
   // Until a neighbourhood is broad, the reach is negative.
   if (probe.reach <= 0) probe.reach = look.broad ? look.radius : -look.radius;
-  if (!look.broad || look.thinness > kMaxSurfaceThickness || probe.settled) return;
+  if (!look.broad || look.thinness > kMaxSurfaceThinness || probe.settled) return;
   if (probe.noise < 0) {
     probe.noise = look.thickness;
     probe.normal = look.normal;
-    probe.settled = look.thinness > kRibbonThickness;
-  } else if (std::abs(Dot(look.normal, probe.normal)) < kRibbonCosine) {
+    probe.settled = look.thinness > kMaxRibbonThinness;
+  } else if (std::abs(Dot(look.normal, probe.normal)) < kMaxAcrossCosine) {
     probe.noise_across = look.thickness;
-    probe.settled = look.thinness > kRibbonThickness;
+    probe.settled = look.thinness > kMaxRibbonThinness;
   }
 }
 
@@ -123,20 +135,7 @@ Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
       Read(tree, leaf * 16 + task % kPacks * kLanes, readings[r]);
     });
     executor.ForEachWide(count, [=] FACET_KERNEL(Index r) {
-      if (sharing == 1 && probes[r].noise >= 0) return;
-      const Readings& read = readings[r];
-      int flattest = 0;
-      for (int i = 1; i < 16; ++i) flattest = read.thinness[i] < read.thinness[flattest] ? i : flattest;
-      const Symmetric3<float>& covariance = read.covariance[flattest];
-      float thickness = RankOf16(read.thickness, kNoiseRank);
-      if (RankOf16(read.thinness, 1) < kRibbonThickness)
-        thickness = Min(thickness, kOverThinnest * RankOf16(read.thickness, 1));
-      looks[r] = {Eigenvector(covariance, Eigenvalues(covariance).smallest),
-                  RankOf16(read.radius, 8),
-                  thickness,
-                  RankOf16(read.thinness, kThinRank),
-                  RankOf16(read.width, kNoiseRank),
-                  RankOf16(read.breadth, 8) > kMinSurfaceWidth};
+      if (sharing > 1 || probes[r].noise < 0) looks[r] = Summarise(readings[r]);
     });
     executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) {
       if (sharing > 1 || probes[p].noise < 0) Learn(looks[p / sharing], thinning, probes[p]);

@@ -72,7 +72,7 @@ LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Grap
   }
   std::ranges::stable_sort(order, std::greater{}, [&](Index g) { return sums[g].inputs; });
   std::vector<Index> numbers(count, kNone);
-  const double noise = result.parameters.options.noise.value_or(0) / MetresPer(result.parameters.options.unit);
+  const double noise = InUnit(result.parameters.options.noise, result.parameters.options);
   for (const Index g : order) {
     numbers[g] = result.regions.size();
     const PlaneFit fit = sums[g].moments.Fit();

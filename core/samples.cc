@@ -51,18 +51,17 @@ FACET_KERNEL Spread SpreadOf(Span<Vec3f> points) {
   return {points[0] + sum * share, squares * share - Symmetric3<float>::Outer(sum * share)};
 }
 
-// Flat within the noise, with no point far from both of those beside it.
+// Flat within the noise, with no wide gap and no point far from both of those beside it.
 FACET_KERNEL bool IsFlat(Span<Vec3f> points, const Lengths& lengths) {
   if (points.size() < kMinFlatPoints) return false;
   const auto count = static_cast<float>(points.size());
   const Spectrum<float> variance = Eigenvalues(SpreadOf(points).covariance);
-  if (variance.smallest * count > Square(kFlatOverNoise * lengths.noise) * (count - 3)) {
-    return false;
-  }
+  if (variance.smallest * count > Square(kFlatOverNoise * lengths.noise) * (count - 3)) return false;
   bool gap_before = true;
   for (Index i = 1; i < points.size(); ++i) {
-    const bool gap = SquaredNorm(points[i] - points[i - 1]) > Square(lengths.beta);
-    if ((gap && gap_before) || SquaredNorm(points[i] - points[i - 1]) > Square(kMaxJump * lengths.beta)) return false;
+    const float squared_step = SquaredNorm(points[i] - points[i - 1]);
+    const bool gap = squared_step > Square(lengths.beta);
+    if ((gap && gap_before) || squared_step > Square(kMaxJump * lengths.beta)) return false;
     gap_before = gap;
   }
   return !gap_before;

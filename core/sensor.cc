@@ -8,11 +8,11 @@
 namespace facet {
 namespace {
 
-constexpr float kLeastRangeGrowth = 0.1f;
-constexpr float kLeastExponent = 0.65f;
+constexpr float kLeastRangeGrowth = 0.1f;  // The log of far range over near.
+constexpr float kLeastExponent = 0.65f;    // Of spacing against range, which is 1 for a scan and 0 for a map.
 constexpr float kNoiseOverLine = 0.8f;
-constexpr float kMaxAcross = 2.5f;
-constexpr float kMaxOverMedian = 14.f;
+constexpr float kMaxAcross = 2.5f;  // Both over the median noise.
+constexpr float kMaxOverMedian = 14;
 constexpr float kLayerNoise = 0.5f;  // Of a gap. Rounding alone gives 0.29, and the sensor's own noise adds to it.
 constexpr std::size_t kManyLayers = 32;
 constexpr float kMaxGapOverDepth = 0.025f;

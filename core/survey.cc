@@ -25,7 +25,7 @@ constexpr float kCellOverScale = 0.3f;
 
 // Lengths that the options give, in the cloud's unit; 0 for the rest.
 struct Given {
-  float beta, noise, cell, scale;
+  float noise, cell, scale;
 };
 
 // Medians over the nearest probes, since a single one may have fallen on a corner or among strays. In a single scan
@@ -53,7 +53,7 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
   noise = given.noise > 0 ? given.noise : Max(noise, kLeastNoiseOverSpacing * spacing);
   const float cell = Max(Max(kCellOverNoise * noise, kCellOverSpacing * spacing), kCellOverScale * given.scale);
   const float beta = Max(kBetaOverSpacing * spacing, kBetaOverNoise * noise);
-  return {.beta = given.beta > 0 ? given.beta : beta,
+  return {.beta = beta,
           .reach = Max(Max(kReachOverSpacing * spacing + kReachOverLineGap * Max(reach - spacing, 0.f), 2 * beta),
                        given.scale),
           .noise = Max(Max(noise, kNoiseOverScale * given.scale), 1e-15f),
@@ -74,11 +74,8 @@ Lengths Medians(std::vector<Lengths> all) {
 
 Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, const Options& options) {
   const ScratchScope scope(executor);
-  const auto in_unit = [&](std::optional<double> metres) {
-    return static_cast<float>(metres.value_or(0) / MetresPer(options.unit));
-  };
-  const Given given{in_unit(options.beta), in_unit(options.noise), in_unit(options.sample_spacing),
-                    in_unit(options.scale)};
+  const Given given{InUnit(options.noise, options), InUnit(options.sample_spacing, options),
+                    InUnit(options.scale, options)};
   Survey survey{.stride_bits = Clamp<int>(BitWidth(cloud.size() / 256), 6, kMaxStrideBits)};
   if (options.scale) survey.scale = given.scale;
 

@@ -11,7 +11,7 @@ namespace {
 // A crowded cell counts as this many points, so that density alone does not make a clump strong.
 constexpr Index kMaxPointsCounted = 32;
 constexpr int kDashNeighbours = 4;
-constexpr float kDashReach = 6.f;  // Over beta.
+constexpr float kDashReach = 6.f;       // Over beta.
 constexpr float kMaxDashWidth = 0.12f;  // Over the length.
 
 void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& graph, const Options& options,
@@ -77,11 +77,12 @@ void UnlinkOutliers(Executor& executor, const Graph& graph, Span<std::int32_t> v
 
 }  // namespace
 
-Span<std::int32_t> JudgePoints(Executor& executor, const Cloud& cloud, float beta, const Options& options,
-                               const Outputs& outputs, Result& result) {
+Span<std::int32_t> JudgePoints(Executor& executor, const Cloud& cloud, const Options& options, const Outputs& outputs,
+                               Result& result) {
   const ScratchScope scope(executor);
   const auto verdicts = executor.Allocate<std::int32_t>(cloud.size());
-  JudgeComponents(executor, cloud, JoinPoints(executor, cloud, beta), options, outputs, verdicts, result);
+  JudgeComponents(executor, cloud, JoinPoints(executor, cloud, InUnit(options.beta, options)), options, outputs,
+                  verdicts, result);
   return verdicts;
 }
 

@@ -8,8 +8,9 @@ namespace facet::FACET_BACKEND {
 // Each of these ranks a graph's components by spanning trees and returns kOutlier or kNoRegion for each node. The
 // result gets the number of components and, if asked for, their list.
 
-Span<std::int32_t> JudgePoints(Executor& executor, const Cloud& cloud, float beta, const Options& options,
-                               const Outputs& outputs, Result& result);
+// With the beta that the options give.
+Span<std::int32_t> JudgePoints(Executor& executor, const Cloud& cloud, const Options& options, const Outputs& outputs,
+                               Result& result);
 
 // Follows the points' verdicts instead, if there are any. Clears every link from or to an outlier.
 Span<std::int32_t> JudgeSamples(Executor& executor, const Cloud& cloud, const Samples& samples, const Graph& graph,

@@ -9,12 +9,13 @@ namespace {
 constexpr float kPointLimit = 4.5f;  // Both in tolerances.
 constexpr float kRescueLimit = 3.f;
 constexpr float kStragglerGap = 0.75f;  // Over beta.
-constexpr float kPointVote = 0.2f;
-constexpr float kLogWeight = 0.5f;
-constexpr float kSideNoise = 0.3f;
-constexpr float kSideShare = 0.6f;
-constexpr float kSideWeight = 4.f;
-constexpr float kSideCap = 2.25f;
+// A facet's cost is in squared thicknesses.
+constexpr float kPointVote = 0.2f;  // Less this for each neighbour in it,
+constexpr float kLogWeight = 0.5f;  // plus this times the log of its thickness,
+constexpr float kSideWeight = 4;    // plus this times the square of how far the point is on a rival's wrong side,
+constexpr float kSideCap = 2.25f;   // counted up to this.
+constexpr float kSideShare = 0.6f;  // A facet is on one side if its mean height is this much of its mean distance,
+constexpr float kSideNoise = 0.3f;  // with this many thicknesses added to each distance.
 
 // The facets that compete for the points of one cell.
 //

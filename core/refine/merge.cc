@@ -8,17 +8,14 @@ namespace facet {
 namespace {
 
 constexpr float kMaxMisfit = 1.3f;
-constexpr float kMaxDegrees = 28.f;
-constexpr float kMaxThinness = 0.6f;  // Thickness over width.
-constexpr float kMostOwn = 2.25f;     // Over the noise.
-constexpr float kMix = 2.f;
-constexpr float kOverLarger = 3.f;
-constexpr float kFirstShare = 0.1f;
-constexpr float kShareGrowth = 2.2f;
-constexpr float kBridgeOverLength = 2.f;
-constexpr float kBridgeOverReach = 1.f;
-constexpr std::size_t kMaxBridged = 256;
-constexpr int kSweeps = 5;
+constexpr double kSweepShares[] = {0.1, 0.22, 0.484, 1, 1};  // Of that, allowed in each sweep.
+constexpr float kMaxDegrees = 28;                            // Between a part's normals and the joint plane's.
+constexpr float kMaxThinness = 0.6f;                         // Thickness over width.
+constexpr float kMaxOwnOverNoise = 2.25f;
+constexpr float kMaxOwnOverLarger = 3;
+constexpr float kMingledRoom = 2;
+constexpr float kMaxBridgeOverLength = 2;
+constexpr std::size_t kMaxBridged = 256;  // Facets; the search is quadratic.
 
 // A part with what each of its many trials would otherwise work out again.
 struct Candidate {
@@ -29,7 +26,7 @@ struct Candidate {
   double variance = 0;  // What its points' distances are judged by.
 
   explicit Candidate(const Part& sums) : part(sums), covariance(sums.moments.Covariance()), fit(sums.moments.Fit()) {
-    variance = Clamp(fit.variance.smallest, part.NoiseVariance(), Square(kMostOwn) * part.NoiseVariance());
+    variance = Clamp(fit.variance.smallest, part.NoiseVariance(), Square(kMaxOwnOverNoise) * part.NoiseVariance());
     own = Min(fit.variance.smallest, variance);
   }
 };
@@ -45,11 +42,11 @@ double Misfit(const Candidate& a, const Candidate& b, const Seam& seam) {
       return kHuge;
     const double off =
         side.covariance.Along(plane.normal) + Square(Dot(side.fit.centroid - plane.centroid, plane.normal));
-    return (off - side.own) / (variance * (1 + kMix * Min(seam.points / side.part.points(), 1.)));
+    return (off - side.own) / (variance * (1 + kMingledRoom * Min(seam.points / side.part.points(), 1.)));
   };
   // Clutter, whose noise is measured high, must not sink into a large, clean plane beside it.
   const double small_variance = large.part.points() > 4 * small.part.points()
-                                    ? Min(small.variance, Square(kOverLarger) * large.variance)
+                                    ? Min(small.variance, Square(kMaxOwnOverLarger) * large.variance)
                                     : small.variance;
   if (large.part.points() > 200 * small.part.points() && !large.part.IsLined())
     return misfit(small, large.fit, small_variance);
@@ -71,15 +68,17 @@ void AddBridges(const std::vector<Part>& facets, std::vector<Contact<Seam>>& sea
   std::ranges::stable_sort(largest, std::greater{}, [&](Index f) { return facets[f].points(); });
   largest.resize(Min(largest.size(), kMaxBridged));
   std::vector<PlaneFit> fits;
+  fits.reserve(largest.size());
   for (const Index f : largest) fits.push_back(facets[f].moments.Fit());
   for (std::size_t i = 0; i < largest.size(); ++i) {
     const Part& lined = facets[largest[i]];
     if (!lined.IsLined()) continue;
+    const double squared_reach =
+        Min(Square(kMaxBridgeOverLength) * fits[i].variance.largest, Square(lined.reach / lined.points()));
     for (std::size_t j = 0; j < i; ++j) {
-      if (Square(Dot(fits[i].centroid - fits[j].centroid, fits[j].normal)) < 100 * lined.NoiseVariance() &&
-          lined.box.SquaredDistance(facets[largest[j]].box) <
-              Min(Square(kBridgeOverLength) * fits[i].variance.largest,
-                  Square(kBridgeOverReach * lined.reach / lined.points()))) {
+      const double height = Dot(fits[i].centroid - fits[j].centroid, fits[j].normal);
+      if (Square(height) < 100 * lined.NoiseVariance() &&
+          lined.box.SquaredDistance(facets[largest[j]].box) < squared_reach) {
         seams.push_back({Min(largest[i], largest[j]), Max(largest[i], largest[j]), {}});
       }
     }
@@ -90,9 +89,8 @@ Merged MergeCoplanar(const std::vector<Part>& parts, std::vector<Contact<Seam>> 
   std::vector<Candidate> candidates(parts.begin(), parts.end());
   Forest forest(parts.size());
   std::vector<std::pair<float, Index>> order;
-  double share = kFirstShare;
-  for (int sweep = 0; sweep < kSweeps; ++sweep, share *= kShareGrowth) {
-    const double limit = Min(share, 1.) * kMaxMisfit;
+  for (const double share : kSweepShares) {
+    const double limit = share * kMaxMisfit;
     order.clear();
     for (Index i = 0; i < seams.size(); ++i) {
       const double misfit = Misfit(candidates[seams[i].a], candidates[seams[i].b], seams[i].sum);

@@ -11,8 +11,8 @@ struct Part {
   Symmetric3<double> normals;  // The outer products of the samples' normals.
   double noise = 0;            // The measured variances.
   double in_lines = 0;         // The points whose cell holds a lone scan line.
-  double beta = 0, reach = 0;
-  Box box;  // Of the samples.
+  double beta = 0, reach = 0;  // As surveyed.
+  Box box;                     // Of the samples.
 
   FACET_HD Part& operator+=(const Part& other) {
     moments += other.moments;

@@ -18,7 +18,8 @@ Labelling Refine(Executor& executor, const Cloud& cloud, const Samples& samples,
                  Span<Tensor> tensors, Partition clusters, Span<std::int32_t> verdicts, const Options& options) {
   const ScratchScope scope(executor);
   const Scene scene{samples, graph, executor.Scratch<Vec3f>(samples.size())};
-  Partition facets = SplitIntoPatches(executor, scene, tensors, clusters, executor.Allocate<Index>(samples.size()));
+  const Tangents tangents = FindTangents(executor, scene, tensors, clusters);
+  Partition facets = GatherPatches(executor, scene, tangents, executor.Allocate<Index>(samples.size()));
   for (int pass = 0; pass < kPasses; ++pass) {
     const std::vector<Part> parts = SumParts(executor, scene, facets);
     std::vector<Contact<Seam>> seams = FindSeams(executor, scene, facets);

@@ -8,9 +8,10 @@ namespace {
 
 constexpr float kRelabelLimit = 3.f;  // Both in tolerances.
 constexpr float kExplainedLimit = 2.5f;
-constexpr float kVoteWeight = 0.4f;
-constexpr float kTiltWeight = 2.f;
-constexpr float kThicknessWeight = 2.f;
+// Added to a sample's squared distance from a plane, in thicknesses:
+constexpr float kVoteWeight = 0.4f;    // less this for each neighbour in the facet,
+constexpr float kTiltWeight = 2;       // this times the squared sine between the normals,
+constexpr float kThicknessWeight = 2;  // and this times the log of the thickness, which makes it a likelihood.
 constexpr float kRedundantShare = 0.6f;
 
 }  // namespace
@@ -53,9 +54,10 @@ void DropRedundant(Executor& executor, const Cloud& cloud, const Scene& scene, c
     Index explained = 0;
     ForEachFacetNear(scene.graph, facets.of, s, scene.graph.linked[s], [&](Index facet, int) {
       const Plane& plane = planes[facet];
-      for (Index i = 0; plane.points > planes[own].points && i < count; ++i) {
-        explained |= Index{std::abs(plane.Distance(cloud.points[first + i * step])) < kExplainedLimit * plane.thickness}
-                     << i;
+      if (plane.points <= planes[own].points) return;
+      for (Index i = 0; i < count; ++i) {
+        const float distance = std::abs(plane.Distance(cloud.points[first + i * step]));
+        explained |= Index{distance < kExplainedLimit * plane.thickness} << i;
       }
     });
     if (explained != 0) AtomicAdd(explained_points[own], CountBits(explained) * step);
