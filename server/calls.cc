@@ -8,11 +8,31 @@
 #include "server/log.h"
 #include "server/session.h"
 
+#ifdef FACET_TSAN
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace facet::server {
 namespace {
 
 // Every tag is one of these. It holds a reference to its call, which so lives until gRPC has finished with it.
 using Handler = std::function<void(bool ok)>;
+
+// The queue orders the making of a tag before its handling, inside a library that ThreadSanitizer cannot see into.
+Handler* NewTag(Handler handler) {
+  auto* const tag = new Handler(std::move(handler));
+#ifdef FACET_TSAN
+  __tsan_release(tag);
+#endif
+  return tag;
+}
+
+std::unique_ptr<Handler> TakeTag(void* tag) {
+#ifdef FACET_TSAN
+  __tsan_acquire(tag);
+#endif
+  return std::unique_ptr<Handler>(static_cast<Handler*>(tag));
+}
 
 grpc::Status ToGrpc(const absl::Status& status) {
   return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
@@ -51,7 +71,7 @@ class SegmentCall : public Session {
   void CancelWrite() override { context_.TryCancel(); }
 
   Handler* Tag(Handler handler = [](bool) {}) {
-    return new Handler([self = shared_from_this(), handler = std::move(handler)](bool ok) { handler(ok); });
+    return NewTag([self = shared_from_this(), handler = std::move(handler)](bool ok) { handler(ok); });
   }
   Handler* WriteTag() {
     return Tag([this](bool ok) {
@@ -145,11 +165,11 @@ void AwaitStatusCall(const Endpoint& endpoint) {
     grpc::ServerAsyncResponseWriter<v1::ServerStatus> responder{&context};
   };
   const auto call = std::make_shared<Call>();
-  auto* const arrived = new Handler([call, endpoint](bool ok) {
+  auto* const arrived = NewTag([call, endpoint](bool ok) {
     if (!ok) return;
     AwaitStatusCall(endpoint);
     call->responder.Finish(endpoint.engine.Status(), ToGrpc(Identify(endpoint, call->context).status()),
-                           new Handler([call](bool) {}));
+                           NewTag([call](bool) {}));
   });
   endpoint.service.RequestGetStatus(&call->context, &call->request, &call->responder, &endpoint.queue, &endpoint.queue,
                                     arrived);
@@ -165,10 +185,7 @@ void AwaitCalls(const Endpoint& endpoint) {
 
 void HandleEvents(grpc::ServerCompletionQueue& queue) {
   void* tag = nullptr;
-  for (bool ok = false; queue.Next(&tag, &ok);) {
-    const std::unique_ptr<Handler> handler(static_cast<Handler*>(tag));
-    (*handler)(ok);
-  }
+  for (bool ok = false; queue.Next(&tag, &ok);) (*TakeTag(tag))(ok);
 }
 
 }  // namespace facet::server
