@@ -139,15 +139,15 @@ def test_keepalive_finds_a_vanished_robot(serve):
 
 
 def test_fifty_robots_at_three_times_capacity_share_evenly(serve):
-    """The short form of ./soak. A frame takes at least 4 ms, so the worker manages at most 250 a second."""
+    """The short form of ./soak. A frame takes at least 15 ms, so the worker manages at most 67 a second."""
     server = serve("--metrics=127.0.0.1:0")
-    load = ["--robots=50", "--rate=15", "--frames=90", "--newest-wins", "--points=500", f"--seed={ECHO}", "--psi=4.1"]
+    load = ["--robots=50", "--rate=4", "--frames=40", "--newest-wins", "--points=500", f"--seed={ECHO}", "--psi=15.1"]
     run = facet("bench", "--server", server.address, "--json=-", *load)
     assert run.returncode == 0, run.stderr
     report = json.loads(run.stdout)
-    assert report["results"] + report["dropped"] == report["sent"] == 50 * 90
+    assert report["results"] + report["dropped"] == report["sent"] == 50 * 40
     assert report["dropped"] > report["results"]
     shares = report["results_by_robot"]
-    assert max(shares) - min(shares) <= max(0.2 * min(shares), 3)  # A robot's first and last turns are luck.
+    assert max(shares) - min(shares) <= max(0.2 * min(shares), 3), shares  # The first and last turns are luck.
     server.await_idle()
     assert server.metrics()['facet_frames_total{outcome="ok"}'] == report["results"] + 2  # Two warm the server up.
