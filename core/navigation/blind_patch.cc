@@ -58,6 +58,7 @@ void Footing::AddBlindPatch(const Patch& patch) {
       bearings.emplace(std::lround(bearing.x), std::lround(bearing.y));
   }
   std::vector<Vec2d> ways;
+  ways.reserve(bearings.size());
   for (const auto& [x, y] : bearings) ways.push_back(Direction(Vec2d{double(x), double(y)}));
   const double margin = robot_.width / 2 + 2 * terrain_.cell();
 

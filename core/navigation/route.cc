@@ -116,10 +116,11 @@ Route FindRoute(const Terrain& terrain, const Footing& footing, const RouteReque
   const std::vector<Index> way = Search(footing, *start, *goal);
   if (way.back() != *goal) {
     const auto [x, y, z] = terrain.Out(footing.Place(way.back()));
-    return {.reason =
-                absl::StrFormat("no seen ground that the robot can cross leads from region %d to the goal on region "
-                                "%d; it gets no nearer than %.2f,%.2f,%.2f on region %d",
-                                spots[*start].label, spots[*goal].label, x, y, z, spots[way.back()].label)};
+    return {.reason = absl::StrFormat(
+                "no seen ground that the robot can cross leads from region %d to the goal on region "
+                "%d; it gets no nearer than %.2f,%.2f,%.2f on region %d (gaps between points over max_gap, %g m, count "
+                "as unseen)",
+                spots[*start].label, spots[*goal].label, x, y, z, spots[way.back()].label, terrain.robot().max_gap)};
   }
 
   Route route{.found = true};

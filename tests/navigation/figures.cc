@@ -55,12 +55,37 @@ void PrintDrives(const char* name, const sim::Sensor& sensor) {
   std::printf("\n");
 }
 
+void PrintTimes(const sim::Scan& scan, int runs) {
+  const std::unique_ptr<Device> cpu = OpenCpu();
+  const std::unique_ptr<Segmenter> segmenter = cpu->NewSegmenter().value();
+  const auto median = [&](const Options& options, const char* stage) {
+    std::vector<double> times;
+    for (int run = 0; run < runs; ++run) {
+      const Result result = segmenter->Segment(FrameOf(scan.points), options).value();
+      times.push_back(std::ranges::find(result.timings, stage, &StageTime::stage)->milliseconds);
+    }
+    std::ranges::sort(times);
+    return times[runs / 2];
+  };
+  const double map = median({}, "map"), total = median({}, "total");
+  std::printf("%zu points: map %.2f of %.2f ms; with a robot %.1f ms\n", scan.points.size(), map, total,
+              median({.navigation = {Robot::Legged()}}, "map"));
+}
+
 }  // namespace
 }  // namespace facet
 
-int main() {
-  facet::PrintMaps(500'000, 10);
-  facet::PrintMaps(150'000, 10);
-  facet::PrintDrives("LiDAR", facet::sim::SpinningLidar());
-  facet::PrintDrives("depth camera", facet::sim::DepthCamera());
+int main(int argc, char** argv) {
+  using namespace facet;
+  if (argc > 1 && std::string_view(argv[1]) == "speed") {
+    PrintTimes(sim::Capture(sim::FurnishedRoom(kFirstSeed), sim::SpinningLidar(16, 128), 1), 201);
+    PrintTimes(sim::Capture(sim::FurnishedRoom(kFirstSeed), sim::SpinningLidar(), 1), 31);
+    for (const int rooms : {2, 20})
+      PrintTimes(sim::RegisteredMap(sim::FurnishedRoom(kFirstSeed, rooms), {.points = 500'000u * rooms}, 1), 3);
+    return 0;
+  }
+  PrintMaps(500'000, 10);
+  PrintMaps(150'000, 10);
+  PrintDrives("LiDAR", sim::SpinningLidar());
+  PrintDrives("depth camera", sim::DepthCamera());
 }
