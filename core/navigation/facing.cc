@@ -6,7 +6,7 @@ namespace facet::navigation {
 namespace {
 
 constexpr double kHeadroom = 2;
-constexpr double kLevelCosine = 0.7, kGroundCosine = 0.95;
+constexpr double kLevelCosine = 0.7;
 constexpr std::size_t kMaxFloors = 1024;
 
 // Disjoint sets of surfaces, each member known to face with or against its set's root.
@@ -101,7 +101,7 @@ void FaceOpenSide(const std::vector<Pair>& pairs, const std::vector<Crease>& cre
     const double upness = Upness(surfaces, level, floors, up);
     support[level.surface] = level.area * upness * faces_up(level.surface);
     // Sure grounds are tied first, so that no ragged crease can turn one over.
-    if (upness < 1 || std::abs(Dot(surfaces[level.surface].normal, up)) < kGroundCosine) continue;
+    if (upness < 1) continue;
     if (ground == kNone) ground = level.surface;
     sets.Join(ground, level.surface, faces_up(ground) * faces_up(level.surface));
   }

@@ -67,7 +67,7 @@ double Median(std::vector<double> values) {
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
-// The median over pairs of values, so that one ragged rim or worn tread cannot sway it.
+// The median over pairs of values, so that one ragged rim cannot sway it.
 double TypicalIncrease(const std::vector<double>& values) {
   constexpr std::size_t kFurthest = 16;
   std::vector<double> increases;
@@ -83,19 +83,15 @@ Staircase Measure(const std::vector<Nosing>& flight, const std::vector<Surface>&
 
   for (const Nosing& nosing : flight) heading += nosing.heading * Square(nosing.width);
   heading = Normalized(heading);
-  // A tread is measured at its middle, where its plane is surest, and a landing beside the flight.
-  const auto height_at = [&](Index s, Vec3d point) {
-    return Dot(point, space.up) - surfaces[s].Above(point, space.up);
-  };
-  std::vector<double> heights = {height_at(flight[0].lower, flight[0].middle)}, distances, widths;
+  const Nosing &first = flight.front(), &last = flight.back();
+  const double climb = Dot(last.middle - first.middle, space.up) + surfaces[first.lower].Above(first.middle, space.up);
+  std::vector<double> distances, widths;
   for (const Nosing& nosing : flight) {
-    heights.push_back(
-        height_at(nosing.upper, &nosing == &flight.back() ? nosing.middle : surfaces[nosing.upper].centroid));
     distances.push_back(Dot(nosing.middle, heading));
     widths.push_back(nosing.width);
   }
   const double going = TypicalIncrease(distances);
-  Staircase staircase{.rise = TypicalIncrease(heights) / space.metres,
+  Staircase staircase{.rise = climb / flight.size() / space.metres,
                       .going = going / space.metres,
                       .width = Median(widths) / space.metres,
                       .heading = ToArray(heading),
