@@ -58,18 +58,17 @@ void PrintDrives(const char* name, const sim::Sensor& sensor) {
 void PrintTimes(const sim::Scan& scan, int runs) {
   const std::unique_ptr<Device> cpu = OpenCpu();
   const std::unique_ptr<Segmenter> segmenter = cpu->NewSegmenter().value();
-  const auto median = [&](const Options& options, const char* stage) {
+  const auto least = [&](const Options& options, const char* stage) {
     std::vector<double> times;
     for (int run = 0; run < runs; ++run) {
       const Result result = segmenter->Segment(FrameOf(scan.points), options).value();
       times.push_back(std::ranges::find(result.timings, stage, &StageTime::stage)->milliseconds);
     }
-    std::ranges::sort(times);
-    return times[runs / 2];
+    return std::ranges::min(times);
   };
-  const double map = median({}, "map"), total = median({}, "total");
+  const double map = least({}, "map"), total = least({}, "total");
   std::printf("%zu points: map %.2f of %.2f ms; with a robot %.1f ms\n", scan.points.size(), map, total,
-              median({.navigation = {Robot::Legged()}}, "map"));
+              least({.navigation = {Robot::Legged()}}, "map"));
 }
 
 }  // namespace
@@ -81,7 +80,8 @@ int main(int argc, char** argv) {
     PrintTimes(sim::Capture(sim::FurnishedRoom(kFirstSeed), sim::SpinningLidar(16, 128), 1), 201);
     PrintTimes(sim::Capture(sim::FurnishedRoom(kFirstSeed), sim::SpinningLidar(), 1), 31);
     for (const int rooms : {2, 20})
-      PrintTimes(sim::RegisteredMap(sim::FurnishedRoom(kFirstSeed, rooms), {.points = 500'000u * rooms}, 1), 3);
+      PrintTimes(sim::RegisteredMap(sim::FurnishedRoom(kFirstSeed, rooms), {.points = 500'000u * rooms}, 1),
+                 rooms == 2 ? 15 : 3);
     return 0;
   }
   PrintMaps(500'000, 10);
