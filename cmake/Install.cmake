@@ -20,6 +20,14 @@ facet_install_headers(core/frame.h core/options.h core/result.h core/segmenter.h
 if(FACET_SERVICE)
   # A library from outside the system's folders, such as conda's gRPC, is still found once installed.
   set_target_properties(facet facet-server PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  # A LASzip from client/formats/add-laszip lies in the checkout, so it goes along.
+  cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${LASZIP_LIBRARY}" laszip_in_checkout)
+  if(laszip_in_checkout)
+    file(GLOB laszip_files ${LASZIP_LIBRARY}.*)
+    install(FILES ${laszip_files} DESTINATION ${CMAKE_INSTALL_LIBDIR}/facet COMPONENT programs)
+    file(RELATIVE_PATH from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/facet)
+    set_target_properties(facet PROPERTIES INSTALL_RPATH $ORIGIN/${from_programs})
+  endif()
   install(TARGETS facet facet-server COMPONENT programs)
   install(TARGETS facet_client facet_proto EXPORT facet-client COMPONENT development)
   install(EXPORT facet-client NAMESPACE facet:: DESTINATION ${package_folder} COMPONENT development)
