@@ -28,7 +28,8 @@ class Segmenter {
                                          const Checkpoint& checkpoint = {}) = 0;
 };
 
-// A bound on the working memory that a point needs, beyond its own bytes, for sizing limits.
+// For sizing limits: the working memory a point needs in a cloud of pure noise, five times that of a scan. Options that
+// prevent all thinning can need more, and the frame then fails if the budget runs out.
 inline constexpr std::size_t kWorkingBytesPerPoint = 600;
 
 // A processor and the memory budget that its segmenters share. Safe to use from any thread; it must outlive them.
