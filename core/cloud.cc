@@ -10,6 +10,7 @@ namespace {
 
 // Points further out than this many radii of the bulk do not stretch the curve, which would lose its resolution.
 constexpr double kCurveReach = 1000;
+constexpr std::size_t kScratchBytesPerPoint = 40;  // Loading is the peak for an ordinary scan.
 constexpr std::uint64_t kInvalidKey = std::uint64_t{1} << kCurveBits;
 
 FACET_HD bool IsValid(Vec3f point) { return point.x != kHuge; }
@@ -48,6 +49,7 @@ Span<std::uint64_t> CurveKeys(Executor& executor, Span<Vec3f> points, CurveFrame
 Cloud LoadCloud(Executor& executor, const Frame& frame, const Options& options) {
   const ScratchScope scope(executor);
   const Index count = frame.points;
+  executor.scratch().Expect(count * kScratchBytesPerPoint);
   const Decoder decoder(frame, options);
   const Bulk bulk = FindBulk(frame, decoder);
   const auto decoded = Decode(executor, frame, decoder, bulk.centre);

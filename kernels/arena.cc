@@ -49,6 +49,7 @@ void* Arena::Allocate(std::size_t bytes) {
 
 void Arena::Reset(std::size_t keep_bytes) {
   const std::size_t wanted = peak_ + peak_ / 8;
+  if (peak_ > 0) next_slab_bytes_ = 0;
   if (wanted > keep_bytes) {
     Free(0);
   } else if (slabs_.size() > 1) {

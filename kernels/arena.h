@@ -47,6 +47,8 @@ class Arena {
   ~Arena() { Free(0); }
 
   void* Allocate(std::size_t bytes);
+  // Makes the next slab at least this large, so that growing stacks do not fetch and return one slab after another.
+  void Expect(std::size_t bytes) { next_slab_bytes_ = bytes > next_slab_bytes_ ? bytes : next_slab_bytes_; }
   Mark mark() const { return top_; }
   void Rewind(Mark mark) { top_ = mark; }
   // Empties the arena, and gives its memory back if it holds more than `keep_bytes`.
