@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "kernels/portable.h"
 
 // Kernels must use these in place of <bit>: nvcc can compile the host library's versions to constants, without a word.
@@ -15,7 +17,10 @@ namespace facet {
 
 template <class To, class From>
 FACET_HD To BitCast(From from) {
-  return FACET_BITS::bit_cast<To>(from);
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);  // Early releases of CUDA 12 have no bit_cast.
+  return to;
 }
 FACET_HD inline int CountBits(Index bits) { return FACET_BITS::popcount(bits); }
 // The position of the lowest bit that is set.

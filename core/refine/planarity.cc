@@ -6,7 +6,8 @@ namespace {
 constexpr float kPlainTurn = 25.f;
 constexpr float kBodyTurn = 45.f;
 constexpr float kFaceTurn = 12.f;
-constexpr float kFaceShare = 0.15f;    // Of its body's points.
+constexpr float kFaceShare = 0.15f;  // Of its body's points.
+constexpr float kFaceOverEven = 0.5f;
 constexpr float kMajorShare = 0.03f;   // Of all points. A wall or a road that large gets twice the leeway.
 constexpr float kClutterShare = 0.2f;  // Of a surface's points.
 
@@ -23,10 +24,13 @@ std::vector<bool> FindCurved(const std::vector<Surface>& surfaces, const BorderL
   for (Index f = 0; f < surfaces.size(); ++f) {
     const Surface &surface = surfaces[f], &body = bodies[forest.Find(f)];
     const bool major = surface.points() > kMajorShare * points;
-    if (major && surface.fit.variance.smallest < Square(2 * surface.warp))
-      continue;  // No worse than the sensor makes any plane.
+    // No worse than the sensor makes any plane, unless the warp was measured on a pillar's own strips.
+    if (major && surface.fit.variance.smallest < Square(2 * surface.warp) && body.Turn() < 2 * kBodyTurn) continue;
     const bool leeway = major || surface.Stoutness() < 0.6 * kStout;
-    const bool flat_face = surface.Turn() < kFaceTurn && surface.points() > kFaceShare * body.points();
+    // A piece of an even curve turns by at least its share of the whole; a face beside a rounded corner does not.
+    const double share = surface.points() / Max(body.points(), 1.);
+    const bool flat_face =
+        (major || share > kFaceShare) && surface.Turn() < Max<double>(kFaceTurn, kFaceOverEven * share * body.Turn());
     curved[f] = surface.Turn() > (leeway ? 2 : 1) * kPlainTurn || (body.Turn() > kBodyTurn && !flat_face);
   }
   return curved;

@@ -10,9 +10,11 @@ namespace facet {
 namespace {
 
 constexpr float kMaxWarpDegrees = 15.f;
+constexpr float kMaxSureWarpDegrees = 11.f;  // For a side with enough points that its tilt is no accident.
+constexpr float kSurePoints = 2000.f;
 constexpr float kMaxWarpOverWidth = 0.15f;
 constexpr float kWarpRoom = 2.5f;
-constexpr float kStepVeto = 1.5f;   // Over the sum of the two surfaces' own thicknesses.
+constexpr float kStepVeto = 1.5f;  // Over the sum of the two surfaces' own thicknesses.
 constexpr float kUnwarped = 1.5f;  // Thickness over noise.
 constexpr float kMaxWarpOverBeta = 0.25f;
 constexpr float kOneBodyShare = 0.3f;
@@ -20,19 +22,23 @@ constexpr float kOneBodyShare = 0.3f;
 // Whether one side of a joint surface keeps to its plane, using `share` of the warp allowed.
 bool KeepsTo(const Surface& side, const Surface& joint, bool trim, double share) {
   const double off = side.part.moments.MeanSquareDistance(joint.fit);
+  const double most_bend = side.points() < kSurePoints ? kMaxWarpDegrees : kMaxSureWarpDegrees;
   const bool minor = side.points() * 20 < joint.points() && off < 9 * joint.fit.variance.smallest;
-  return (minor || trim || Bend(side, joint) <= share * kMaxWarpDegrees) &&
-         off - side.fit.variance.smallest <= Square(share * Max(kMaxWarpOverWidth * joint.Width(), kWarpRoom * side.warp));
+  return (minor || trim || Bend(side, joint) <= share * most_bend) &&
+         off - side.fit.variance.smallest <=
+             Square(share * Max(kMaxWarpOverWidth * joint.Width(), kWarpRoom * side.warp));
 }
 
 std::optional<Surface> Joined(const Surface& large, Surface small, const Border& border, double share) {
   // Whatever the facets along the seam say, such as a riser that has become one tread's trim.
   const auto own = [](const Surface& s) { return Max(std::sqrt(s.fit.variance.smallest), s.Thickness()); };
-  if (small.points() * 20 > large.points() && StepAt(large, small, border.seam) > kStepVeto * (own(large) + own(small))) return std::nullopt;
+  if (small.points() * 20 > large.points() && StepAt(large, small, border.seam) > kStepVeto * (own(large) + own(small)))
+    return std::nullopt;
   const bool trim = border.IsMostly(border.trim);
   if (trim) small.slopes = 0, small.normals = Symmetric3<double>::Outer(large.fit.normal) * small.points();
   const Surface joint = large + small;
-  return KeepsTo(large, joint, false, share) && KeepsTo(small, joint, trim, share) ? std::optional(joint) : std::nullopt;
+  return KeepsTo(large, joint, false, share) && KeepsTo(small, joint, trim, share) ? std::optional(joint)
+                                                                                   : std::nullopt;
 }
 
 // Larger surfaces show curves that their facets were too small to.
@@ -77,7 +83,8 @@ double TypicalWarp(const std::vector<Surface>& surfaces, Forest& forest) {
   for (Index f = 0; f < surfaces.size(); ++f) {
     const Surface& surface = surfaces[f];
     if (forest.Find(f) != f || surface.Stoutness() > kStout) continue;
-    warps.emplace_back(surface.fit.variance.smallest - Square(kUnwarped) * surface.part.NoiseVariance(), surface.points());
+    warps.emplace_back(surface.fit.variance.smallest - Square(kUnwarped) * surface.part.NoiseVariance(),
+                       surface.points());
     points += surface.points();
   }
   std::ranges::sort(warps);
@@ -96,7 +103,8 @@ Surfaces JoinSmoothly(const std::vector<Part>& facets, const std::vector<Quadric
   for (std::size_t f = 0; f < facets.size(); ++f) {
     const PlaneFit fit = facets[f].moments.Fit();
     const double points = facets[f].points();
-    surfaces.push_back({facets[f], fit, points * fit.variance.smallest, points * MeanSquareSlope(quadrics[f], fit.variance),
+    surfaces.push_back({facets[f], fit, points * fit.variance.smallest,
+                        points * MeanSquareSlope(quadrics[f], fit.variance),
                         Symmetric3<double>::Outer(fit.normal) * points});
     all_points += points;
   }

@@ -27,9 +27,11 @@ const Kind kKinds[] = {
     {"yard", [](std::uint64_t seed) { return Capture(sim::Yard(seed), sim::OutdoorLidar(), seed); }, 0.92},
     {"depth", [](std::uint64_t seed) { return Capture(sim::FurnishedRoom(seed), sim::DepthCamera(), seed); }, 0.85},
     {"map", [](std::uint64_t seed) { return RegisteredMap(sim::FurnishedRoom(seed), {400'000}, seed); }, 0.92},
-    {"flawless", [](std::uint64_t seed) { return Capture(sim::FurnishedRoom(seed), sim::SpinningLidar().Flawless(), seed); }, 0.92},
+    {"flawless",
+     [](std::uint64_t seed) { return Capture(sim::FurnishedRoom(seed), sim::SpinningLidar().Flawless(), seed); }, 0.92},
 };
-INSTANTIATE_TEST_SUITE_P(Accuracy, EachSensor, testing::ValuesIn(kKinds), [](const auto& info) { return info.param.name; });
+INSTANTIATE_TEST_SUITE_P(Accuracy, EachSensor, testing::ValuesIn(kKinds),
+                         [](const auto& info) { return info.param.name; });
 
 TEST_P(EachSensor, MeetsItsFloorsHoweverTheCloudIsGiven) {
   constexpr int kSeeds = 4;
@@ -87,13 +89,15 @@ TEST(Accuracy, StairsAreStepsAtASmallScaleAndARampAtALargeOne) {
       const Cover cover = CoverOf(ramp, in_flight);
       ASSERT_GT(cover.share, refine ? 0.95 : 0.8) << refine << " " << noise;
       EXPECT_TRUE(ramp.regions[cover.region - 1].planar);
-      EXPECT_NEAR(std::acos(std::abs(ramp.regions[cover.region - 1].normal[2])), std::atan2(flight.rise, flight.going), 0.05);
+      EXPECT_NEAR(std::acos(std::abs(ramp.regions[cover.region - 1].normal[2])), std::atan2(flight.rise, flight.going),
+                  0.05);
     }
   }
 }
 
 // Points at random over a rectangle, at the height that `height` gives.
-void AddSheet(Points& points, Vec3d corner, double length, double width, int count, const std::function<double(double, double)>& height) {
+void AddSheet(Points& points, Vec3d corner, double length, double width, int count,
+              const std::function<double(double, double)>& height) {
   std::mt19937 random(points.size());
   std::uniform_real_distribution<double> unit;
   for (int i = 0; i < count; ++i) {
@@ -135,6 +139,19 @@ TEST(Accuracy, AQuantisedWallIsOneRegion) {
       }
     }
     EXPECT_GT(CoverOf(SegmentOnCpu(FrameOf(points)), [](std::size_t) { return true; }).share, 0.97) << slant;
+  }
+}
+
+TEST(Accuracy, APillarIsNoMosaicOfPlanes) {
+  for (const int count : {5000, 50'000}) {
+    for (const double arc : {M_PI, 2 * M_PI}) {
+      std::mt19937 random(1);
+      std::uniform_real_distribution<double> unit;
+      Points points(count);
+      for (auto& point : points)
+        point = Array(sim::Turn({0.3 + 0.002 * unit(random), 0, 1 + unit(random)}, arc * unit(random)));
+      EXPECT_LT(CoverOf(SegmentOnCpu(FrameOf(points)), [](std::size_t) { return true; }).planar_share, 0.05) << count;
+    }
   }
 }
 

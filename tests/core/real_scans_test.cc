@@ -67,9 +67,15 @@ TEST_F(RealScans, TheTableIsOnePlaneAndTheMugIsNone) {
   EXPECT_LT(CoverWhere([&](Vec3d p) { return height(p) > 0.015 && p.z < 0.9; }).planar_share, 0.1);
 }
 
-TEST_F(RealScans, AQuantisedWallIsOnePlane) {
+TEST_F(RealScans, EachQuantisedWallIsOnePlane) {
   Segment("scans/office_kinect");
-  EXPECT_GT(CoverOf(result_, [](std::size_t i) { return i / 640 > 20 && i / 640 < 150 && i % 640 > 120 && i % 640 < 350; }).share, 0.95);
+  for (const auto& pixels : {std::array<std::size_t, 4>{20, 150, 120, 350}, {70, 400, 415, 450}}) {
+    const Cover cover = CoverOf(result_, [&](std::size_t i) {
+      return i / 640 > pixels[0] && i / 640 < pixels[1] && i % 640 > pixels[2] && i % 640 < pixels[3];
+    });
+    EXPECT_GT(cover.share, 0.95);
+    EXPECT_GT(cover.planar_share, 0.95);
+  }
 }
 
 TEST_F(RealScans, FloorsAreWholeAndTreesAreNoPlanes) {
@@ -79,7 +85,8 @@ TEST_F(RealScans, FloorsAreWholeAndTreesAreNoPlanes) {
   EXPECT_GT(CoverWhere([](Vec3d p) { return std::abs(p.z + 1.27) < 0.03; }).share, 0.9);
   Segment("scans/lidar128_street");
   EXPECT_EQ(result_.parameters.viewpoint, std::nullopt) << "its origin is on the road";
-  EXPECT_GT(CoverWhere([](Vec3d p) { return std::abs(p.z) < 0.2 && std::abs(p.x) < 30 && std::abs(p.y) < 4; }).share, 0.9);
+  EXPECT_GT(CoverWhere([](Vec3d p) { return std::abs(p.z) < 0.2 && std::abs(p.x) < 30 && std::abs(p.y) < 4; }).share,
+            0.9);
   EXPECT_LT(CoverWhere([](Vec3d p) { return p.z > 2.5 && std::abs(p.x) < 30 && p.y < -11; }).planar_share, 0.1);
 }
 
