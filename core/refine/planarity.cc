@@ -7,7 +7,7 @@ constexpr float kPlainTurn = 25.f;
 constexpr float kBodyTurn = 45.f;
 constexpr float kFaceTurn = 12.f;
 constexpr float kFaceShare = 0.15f;  // Of its body's points.
-constexpr float kFaceOverEven = 0.5f;
+constexpr float kFaceOverEven = 0.6f;
 constexpr float kMajorShare = 0.03f;   // Of all points. A wall or a road that large gets twice the leeway.
 constexpr float kClutterShare = 0.2f;  // Of a surface's points.
 
@@ -29,8 +29,8 @@ std::vector<bool> FindCurved(const std::vector<Surface>& surfaces, const BorderL
     const bool leeway = major || surface.Stoutness() < 0.6 * kStout;
     // A piece of an even curve turns by at least its share of the whole; a face beside a rounded corner does not.
     const double share = surface.points() / Max(body.points(), 1.);
-    const bool flat_face =
-        (major || share > kFaceShare) && surface.Turn() < Max<double>(kFaceTurn, kFaceOverEven * share * body.Turn());
+    const bool flat_face = (share > kFaceShare && surface.Turn() < kFaceTurn) ||
+                           ((major || share > kFaceShare) && surface.Turn() < kFaceOverEven * share * body.Turn());
     curved[f] = surface.Turn() > (leeway ? 2 : 1) * kPlainTurn || (body.Turn() > kBodyTurn && !flat_face);
   }
   return curved;
