@@ -1,6 +1,5 @@
-"""Prints latency as a client sees it beside the fastest tuned peer, stage times, scaling, memory and CLI times."""
+"""Prints latency as a client sees it beside the fastest tuned peer, stage times, scaling and memory."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -8,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import open3d  # type: ignore[import-not-found, import-untyped, unused-ignore]
-from kit import BIN, SENSORS, WORK, Kit, Server, arguments, print_table, read_pcd, run, serving, write_pcd
+from kit import SENSORS, WORK, Kit, Server, arguments, print_table, read_pcd, serving, write_pcd
 
 # The peers have no settings of their own for these, and use those of the likest simulated sensor.
 REAL_SCANS = {
@@ -75,21 +74,6 @@ def sizes(kit: Kit, backend: str, seed: int) -> Iterator[list[object]]:
             yield [name, f"{ms:.1f}", f"{(server.peak_bytes() - idle) / count:.0f}" if count > 100_000 else ""]
 
 
-def command_line(kit: Kit, server: Server, seed: int) -> Iterator[list[object]]:
-    def milliseconds(*words: object) -> str:
-        times = []
-        for _ in range(9):
-            start = time.perf_counter()
-            run(BIN / "facet", "segment", *words)
-            times.append(time.perf_counter() - start)
-        return f"{median(times) * 1000:.0f}"
-
-    for name, cloud in (("spin", kit.scene("spin", seed)), ("1M points of map", kit.scene("map", seed, 1_000_000))):
-        outputs = ("--labels", WORK / "labels.txt", "-o", WORK / "labelled.ply")
-        remote = ("--server", server.address)
-        yield [name, milliseconds(cloud, *remote), milliseconds(cloud), milliseconds(cloud, *outputs)]
-
-
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--seed", type=int, default=101)
@@ -104,8 +88,6 @@ def main() -> None:
         load = server.bench(clouds["spin"][0], "--concurrency", 8, "--frames", 400)
         rate, p99 = load["results_per_second"], load["latency_ms"]["p99"]
         print(f"\n8 streams of spin: {rate:.0f} frames a second, p99 {p99:.0f} ms.")
-        heading = ["Cloud", "With `--server`", "Private server", "Private server, labels and PLY"]
-        print_table("`facet segment`, start to exit, ms", heading, command_line(kit, server, args.seed))
     print_table("Sizes and hard cases", ["Cloud", "ms", "Peak host bytes a point"], sizes(kit, args.backend, args.seed))
 
 
