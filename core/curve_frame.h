@@ -5,8 +5,8 @@
 
 namespace facet::FACET_BACKEND {
 
-// The cube that the space-filling curve runs through. It lies along the cloud's own principal axes, so turning, moving or
-// scaling a cloud leaves its points in the same cells.
+// The cube that the space-filling curve runs through. It lies along the cloud's own principal axes, so turning, moving
+// or scaling a cloud leaves its points in the same cells.
 struct CurveFrame {
   Vec3f x, y, z;  // Unit axes.
   Vec3f corner;   // Along those axes.

@@ -37,13 +37,16 @@ void ReportPoints(Executor& executor, const LabelledCloud& labelled, const Sampl
   if (outputs.normals) {
     std::vector<Vec3f> host_planes(result.regions.size());
     for (const Region& region : result.regions) {
-      if (region.planar && result.parameters.options.refine) host_planes[region.id - 1] = ToVec3(region.normal).As<float>();
+      if (region.planar && result.parameters.options.refine)
+        host_planes[region.id - 1] = ToVec3(region.normal).As<float>();
     }
     const auto planes = executor.Upload(host_planes);
     result.normals = ByInput<Triple>(executor, cloud, Vec3f{}, [=] FACET_KERNEL(Index i) {
       const bool in_plane = labels[i] > 0 && planes[labels[i] - 1] != Vec3f{};
       if (in_plane && facing.up != Vec3f{}) return planes[labels[i] - 1];
-      const Vec3f normal = in_plane ? planes[labels[i] - 1] : sample_of[i] == kNone ? Vec3f{} : tensors[sample_of[i]].normal;
+      const Vec3f normal = in_plane                ? planes[labels[i] - 1]
+                           : sample_of[i] == kNone ? Vec3f{}
+                                                   : tensors[sample_of[i]].normal;
       return facing.Flips(normal, cloud.points[i]) ? -normal : normal;
     });
   }

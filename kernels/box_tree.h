@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/executor.h"
 #include "kernels/box.h"
+#include "kernels/executor.h"
 
 namespace facet::FACET_BACKEND {
 

@@ -17,8 +17,8 @@ struct Merged {
 // is then too small, too narrow or too thick to be a plane is in no region.
 Merged MergeCoplanar(const std::vector<Part>& parts, std::vector<Contact<Seam>> seams, Index min_points);
 
-// Adds empty seams from each facet made of scan lines to the larger ones near it, since the next line of its surface may
-// be further off than all its samples' neighbours.
+// Adds empty seams from each facet made of scan lines to the larger ones near it, since the next line of its surface
+// may be further off than all its samples' neighbours.
 void AddBridges(const std::vector<Part>& facets, std::vector<Contact<Seam>>& seams);
 
 }  // namespace facet

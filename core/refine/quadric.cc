@@ -6,7 +6,8 @@ namespace facet {
 namespace {
 
 constexpr double kChance = 12;  // Chi-squared with three degrees of freedom exceeds this less than once in a hundred.
-constexpr double kRidge = 0.02;  // A term that the points leave open, like the bend between two scan lines, comes out 0.
+constexpr double kRidge =
+    0.02;  // A term that the points leave open, like the bend between two scan lines, comes out 0.
 
 }  // namespace
 
@@ -33,7 +34,8 @@ double MeanSquareSlope(const QuadricSums& sums, const Spectrum<double>& variance
   const double uv = (m[4][6] - m[4][5] * vv) / m[4][4];
   const double uu = (m[3][6] - m[3][4] * uv - m[3][5] * vv) / m[3][3];
   return beyond_chance / explained * variance.smallest *
-         ((4 * uu * uu + uv * uv) / Max(variance.largest, 1e-60) + (4 * vv * vv + uv * uv) / Max(variance.middle, 1e-60));
+         ((4 * uu * uu + uv * uv) / Max(variance.largest, 1e-60) +
+          (4 * vv * vv + uv * uv) / Max(variance.middle, 1e-60));
 }
 
 }  // namespace facet

@@ -19,8 +19,13 @@ struct Surface {
 
   Surface operator+(const Surface& other) const {
     const Part joint = Part(part) += other.part;
-    return {joint, joint.moments.Fit(), variances + other.variances, slopes + other.slopes,
-            normals + other.normals, loose + other.loose, Max(warp, other.warp)};
+    return {joint,
+            joint.moments.Fit(),
+            variances + other.variances,
+            slopes + other.slopes,
+            normals + other.normals,
+            loose + other.loose,
+            Max(warp, other.warp)};
   }
 
   double points() const { return part.points(); }

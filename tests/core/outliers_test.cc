@@ -55,7 +55,9 @@ TEST(Outliers, ComponentsAreListedStrongestFirstWithDuplicatesMerged) {
   const Result result = SegmentOnCpu(FrameOf(points), {.beta = 1.1}, {.components = true});
   ASSERT_EQ(result.components.size(), 4);
   EXPECT_EQ(result.component_count, 4);
-  const auto summary = [&](int c) { return std::tuple(result.components[c].points, result.components[c].estimated, result.components[c].kept); };
+  const auto summary = [&](int c) {
+    return std::tuple(result.components[c].points, result.components[c].estimated, result.components[c].kept);
+  };
   EXPECT_EQ(summary(0), std::tuple(1600, true, true));
   EXPECT_EQ(summary(1), std::tuple(16, false, false));
   EXPECT_EQ(summary(2), std::tuple(9, false, true)) << "a chain is an obstacle";
@@ -81,8 +83,10 @@ TEST(Outliers, ObjectModeKeepsTheObjectAlone) {
         for (int i = 0; i < clump; ++i) Add(points, {(draw() * spread).As<float>()}, centre);
       }
       const std::vector<std::int32_t> labels = SegmentOnCpu(FrameOf(points), {.outliers = OutlierMode::kObject}).labels;
-      EXPECT_LE(std::count(labels.begin(), labels.begin() + object, kOutlier), object / 200) << object << " " << clump << " " << spread;
-      EXPECT_EQ(std::count(labels.begin() + object, labels.end(), kOutlier), 8 * clump) << object << " " << clump << " " << spread;
+      EXPECT_LE(std::count(labels.begin(), labels.begin() + object, kOutlier), object / 200)
+          << object << " " << clump << " " << spread;
+      EXPECT_EQ(std::count(labels.begin() + object, labels.end(), kOutlier), 8 * clump)
+          << object << " " << clump << " " << spread;
     }
   }
 }

@@ -58,7 +58,8 @@ Quality Judge(std::span<const std::int32_t> truth, std::span<const std::int32_t>
       if (iou > 0.5) ious += iou, lost += curved[label], matched.insert(label);
     }
   }
-  for (const auto& [label, size] : sizes) spurious += label > 0 && size >= kLeast && 2 * judged[label] > size && !matched.contains(label);
+  for (const auto& [label, size] : sizes)
+    spurious += label > 0 && size >= kLeast && 2 * judged[label] > size && !matched.contains(label);
   return {.panoptic = 2 * ious / (planes + static_cast<double>(matched.size()) + spurious),
           .outlier_f1 = 2 * outliers[kOutlier] / (Total(outliers) + sizes[kOutlier]),
           .plane_points_removed = removed / plane_points,

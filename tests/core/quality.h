@@ -20,7 +20,8 @@ struct Quality {
 };
 Quality Judge(std::span<const std::int32_t> truth, std::span<const std::int32_t> labels);
 
-// The share of points with the same label once each region of `a` is matched with the region of `b` that it overlaps most.
+// The share of points with the same label once each region of `a` is matched with the region of `b` that it overlaps
+// most.
 double Agreement(std::span<const std::int32_t> a, std::span<const std::int32_t> b);
 
 // Of the points for which `among` holds: the commonest region, and the shares in it and in any planar region.

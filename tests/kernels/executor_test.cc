@@ -49,7 +49,8 @@ EXECUTOR_TEST(ScansAndSelects) {
     for (Index i = 0; i < size; ++i) {
       if (values[i] % 2) odd.push_back(i);
     }
-    EXPECT_EQ(executor.Download(Select(executor, size, [=] FACET_KERNEL(Index i) { return device_values[i] % 2; })), odd);
+    EXPECT_EQ(executor.Download(Select(executor, size, [=] FACET_KERNEL(Index i) { return device_values[i] % 2; })),
+              odd);
     executor.Scan(device_values);
     std::exclusive_scan(values.begin(), values.end(), values.begin(), 0u);
     EXPECT_EQ(executor.Download(device_values), values);
@@ -68,7 +69,8 @@ EXECUTOR_TEST(SumsGroupsOfAnySize) {
     const auto device_keys = executor.Upload(keys);
     const Groups groups = GroupBy(executor, size, 40, [=] FACET_KERNEL(Index i) { return device_keys[i]; });
     const auto sums = SumGroups<std::uint64_t>(
-        executor, groups, [=] FACET_KERNEL(std::uint64_t & sum, Index g, Index i) { sum += device_keys[i] == g ? i : 0; });
+        executor, groups,
+        [=] FACET_KERNEL(std::uint64_t & sum, Index g, Index i) { sum += device_keys[i] == g ? i : 0; });
     EXPECT_EQ(executor.Download(sums), expected);
   }
 }
@@ -87,7 +89,8 @@ EXECUTOR_TEST(UnionFindMatchesLabelSpreading) {
 
   const UnionFind sets = NewUnionFind(executor, kCount);
   const auto device_ends = executor.Upload(ends);
-  executor.ForEachHeavy(kCount / 2, [=] FACET_KERNEL(Index e) { sets.Join(device_ends[2 * e], device_ends[2 * e + 1]); });
+  executor.ForEachHeavy(kCount / 2,
+                        [=] FACET_KERNEL(Index e) { sets.Join(device_ends[2 * e], device_ends[2 * e + 1]); });
   const auto set_of = executor.Scratch<Index>(kCount);
   EXPECT_EQ(NumberSets(executor, sets, set_of), numbers.size());
   EXPECT_EQ(executor.Download(set_of), least);
@@ -105,7 +108,8 @@ EXECUTOR_TEST(HilbertCurveStepsToAnAdjacentCell) {
     for (std::size_t i = 1; i < cells.size(); ++i) {
       const int a = cells[i - 1], b = cells[i];
       ASSERT_EQ(keys[b], keys[a] + 1);
-      ASSERT_EQ(std::abs((a >> 10) - (b >> 10)) + std::abs((a >> 5 & 31) - (b >> 5 & 31)) + std::abs((a & 31) - (b & 31)), 1);
+      ASSERT_EQ(
+          std::abs((a >> 10) - (b >> 10)) + std::abs((a >> 5 & 31) - (b >> 5 & 31)) + std::abs((a & 31) - (b & 31)), 1);
     }
   }
 }
@@ -114,15 +118,15 @@ EXECUTOR_TEST(HilbertCurveStepsToAnAdjacentCell) {
 EXECUTOR_TEST(NeighboursMatchBruteForce) {
   for (const Index size : {1u, 2u, 16u, 17u, 65u, 1500u}) {
     std::vector<Vec3f> points;
-    for (const Index bits : RandomBits<Index>(size, 12)) points.push_back(Vec3<Index>{bits >> 8, bits >> 4 & 15, bits & 15}.As<float>());
+    for (const Index bits : RandomBits<Index>(size, 12))
+      points.push_back(Vec3<Index>{bits >> 8, bits >> 4 & 15, bits & 15}.As<float>());
     points.back().x = 1e4f;
     const BoxTree tree = BuildBoxTree(executor, executor.Upload(points));
     const auto neighbours = executor.Scratch<Neighbours>(size);
     FindNeighbours(executor, tree, kNearest, neighbours);
     const std::vector<Neighbours> found = executor.Download(neighbours);
-    const auto last_alone = executor.Download(Tabulate<Index>(executor, size, [=] FACET_KERNEL(Index i) {
-      return Nearest<1>(tree, i).index(kNearest - 1, 0);
-    }));
+    const auto last_alone = executor.Download(Tabulate<Index>(
+        executor, size, [=] FACET_KERNEL(Index i) { return Nearest<1>(tree, i).index(kNearest - 1, 0); }));
     for (Index i = 0; i < size; ++i) {
       std::vector<Index> expected(size);
       std::iota(expected.begin(), expected.end(), 0);

@@ -28,8 +28,9 @@ void ExpectEigenMatches(double tolerance) {
   std::normal_distribution<double> normal;
   const Eigen::Vector3d spectra[] = {{1, 2, 3}, {0, 1, 1}, {0, 0, 1}, {1, 1, 1}, {1e-4, 0.3, 1}, {0, 0, 0}};
   for (int trial = 0; trial < 600; ++trial) {
-    const Eigen::Matrix3d turn =
-        Eigen::Quaterniond(normal(random), normal(random), normal(random), normal(random)).normalized().toRotationMatrix();
+    const Eigen::Matrix3d turn = Eigen::Quaterniond(normal(random), normal(random), normal(random), normal(random))
+                                     .normalized()
+                                     .toRotationMatrix();
     const double size = std::pow(10, trial % 17 - 8);
     const Eigen::Vector3d expected = spectra[trial % 6] * size;
     const Eigen::Matrix3d m = turn * expected.asDiagonal() * turn.transpose();
