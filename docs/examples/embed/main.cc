@@ -4,7 +4,7 @@
 
 int main() {
   std::vector<std::array<float, 3>> floor(10'000);
-  for (int i = 0; i < 10'000; ++i) floor[i] = {i % 100 * 0.02F, i / 100 * 0.02F, -1};
+  for (int i = 0; i < 10'000; ++i) floor[i] = {i % 100 * 0.02F, i * 0.0002F, -1};
 
   const auto device = facet::OpenCpu();
   const auto segmenter = device->NewSegmenter();
