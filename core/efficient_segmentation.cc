@@ -50,8 +50,8 @@ Partition JoinFreeEdges(Executor& executor, const Graph& graph, EdgeWeights weig
 
 }  // namespace
 
-Clusters SegmentEfficiently(Executor& executor, const Samples& samples, const Graph& graph, Span<Tensor> tensors,
-                            Span<std::int8_t> words, const Options& options) {
+Partition SegmentEfficiently(Executor& executor, const Samples& samples, const Graph& graph, Span<Tensor> tensors,
+                             Span<std::int8_t> words, const Options& options) {
   const ScratchScope scope(executor);
   const EdgeWeights weights{tensors, words, options.distance == EdgeDistance::kByWord};
   const Partition groups = JoinFreeEdges(executor, graph, weights, executor.Scratch<Index>(samples.size()));
@@ -71,7 +71,7 @@ Clusters SegmentEfficiently(Executor& executor, const Samples& samples, const Gr
 
   Forest forest(groups.count);
   std::vector<float> internal(groups.count);
-  const auto join_where = [&](auto rule, Index least_points) {
+  const auto join_where = [&](auto rule) {
     for (const auto& edge : edges) {
       const Index a = forest.Find(edge.a), b = forest.Find(edge.b);
       if (a == b || !rule(a, b, edge.sum.weight())) continue;
@@ -79,15 +79,16 @@ Clusters SegmentEfficiently(Executor& executor, const Samples& samples, const Gr
       sizes[a] += sizes[b];
       internal[a] = edge.sum.weight();
     }
-    Index count = 0;
-    const auto numbers = forest.Number([&](Index root) { return sizes[root].points >= least_points; }, count);
-    return Renumber(executor, groups, numbers, count, executor.Allocate<Index>(samples.size()));
   };
   const auto limit = [&](Index c) { return internal[c] + options.merge_threshold / sizes[c].samples; };
   const auto is_small = [&](Index c) { return sizes[c].samples < options.min_region_points; };
-  return {.found = join_where([&](Index a, Index b, float weight) { return weight <= Min(limit(a), limit(b)); }, 1),
-          .fused = join_where([&](Index a, Index b, float) { return is_small(a) || is_small(b); },
-                              options.min_region_points)};
+  join_where([&](Index a, Index b, float weight) { return weight <= Min(limit(a), limit(b)); });
+  if (!options.refine) join_where([&](Index a, Index b, float) { return is_small(a) || is_small(b); });
+
+  const Index least_points = options.refine ? 1 : options.min_region_points;
+  Index count = 0;
+  const auto numbers = forest.Number([&](Index root) { return sizes[root].points >= least_points; }, count);
+  return Renumber(executor, groups, numbers, count, executor.Allocate<Index>(samples.size()));
 }
 
 }  // namespace facet::FACET_BACKEND

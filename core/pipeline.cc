@@ -44,10 +44,10 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
   if (frame.given_labels) {
     labelling = AdoptLabels(executor, cloud, samples, *frame.given_labels);
   } else {
-    const Clusters clusters = SegmentEfficiently(executor, samples, graph, tensors, words, options);
+    const Partition clusters = SegmentEfficiently(executor, samples, graph, tensors, words, options);
     done("segmentation");
-    labelling = options.refine ? Refine(executor, cloud, samples, graph, tensors, clusters.found, verdicts, options)
-                               : SpreadToPoints(executor, samples, clusters.fused, verdicts);
+    labelling = options.refine ? Refine(executor, cloud, samples, graph, tensors, clusters, verdicts, options)
+                               : SpreadToPoints(executor, cloud, samples, clusters, verdicts);
     done("refinement");
   }
 

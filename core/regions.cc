@@ -43,8 +43,9 @@ Groups Reorder(Executor& executor, Groups groups, const std::vector<Index>& orde
 
 }  // namespace
 
-Labelling SpreadToPoints(Executor& executor, const Samples& samples, Partition groups, Span<std::int32_t> verdicts) {
-  const auto labels = executor.Allocate<std::int32_t>(executor.Download(samples.first_point, samples.size()));
+Labelling SpreadToPoints(Executor& executor, const Cloud& cloud, const Samples& samples, Partition groups,
+                         Span<std::int32_t> verdicts) {
+  const auto labels = executor.Allocate<std::int32_t>(cloud.size());
   executor.ForEach(samples.size(), [=] FACET_KERNEL(Index s) {
     const std::int32_t label = groups.of[s] == kNone ? verdicts[s] : static_cast<std::int32_t>(groups.of[s] + 1);
     for (Index i = samples.first_point[s]; i < samples.first_point[s + 1]; ++i) labels[i] = label;

@@ -13,7 +13,8 @@ struct Labelling {
 };
 
 // Gives each point its sample's group, or else its sample's verdict.
-Labelling SpreadToPoints(Executor& executor, const Samples& samples, Partition groups, Span<std::int32_t> verdicts);
+Labelling SpreadToPoints(Executor& executor, const Cloud& cloud, const Samples& samples, Partition groups,
+                         Span<std::int32_t> verdicts);
 
 // Fits a plane to each region, drops those of fewer than `min_points`, numbers the rest by falling size, and renumbers
 // the labelling to match. Fills in the result's regions, edges and point counts. The groups are in scratch memory.

@@ -8,7 +8,7 @@
 #include <cuda/atomic>
 #endif
 
-// Integers only: their sums and extremes do not depend on the order of arrival.
+// Integers only: their sums do not depend on the order of arrival.
 namespace facet::FACET_BACKEND {
 
 #ifdef __CUDACC__
@@ -38,16 +38,6 @@ FACET_KERNEL T AtomicAdd(T& place, T value) {
 template <class T>
 FACET_KERNEL bool AtomicReplace(T& place, T& expected, T value) {
   return AtomicRef<T>(place).compare_exchange_strong(expected, value, FACET_RELAXED);
-}
-template <class T>
-FACET_KERNEL void AtomicMin(T& place, T value) {
-  for (T seen = AtomicLoad(place); value < seen && !AtomicReplace(place, seen, value);) {
-  }
-}
-template <class T>
-FACET_KERNEL void AtomicMax(T& place, T value) {
-  for (T seen = AtomicLoad(place); value > seen && !AtomicReplace(place, seen, value);) {
-  }
 }
 
 }  // namespace facet::FACET_BACKEND

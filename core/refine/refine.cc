@@ -10,7 +10,6 @@ namespace facet::FACET_BACKEND {
 namespace {
 
 constexpr int kPasses = 2;
-constexpr int kRoundsInPass = 2;
 
 }  // namespace
 
@@ -28,7 +27,7 @@ Labelling Refine(Executor& executor, const Cloud& cloud, const Samples& samples,
     facets = Renumber(executor, facets, merged.numbers, merged.parts.size(), facets.of);
     const std::vector<Plane> planes = PlanesOf(merged.parts);
     DropRedundant(executor, cloud, scene, planes, facets);
-    Relabel(executor, scene, planes, kRoundsInPass, facets);
+    Relabel(executor, scene, planes, facets);
   }
 
   const std::vector<Part> parts = SumParts(executor, scene, facets);

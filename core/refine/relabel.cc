@@ -16,12 +16,12 @@ constexpr float kRedundantShare = 0.6f;
 
 }  // namespace
 
-void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& host_planes, int rounds,
-             Partition facets) {
+void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& host_planes, Partition facets) {
   const ScratchScope scope(executor);
   const auto planes = executor.Upload(host_planes);
   Span<Index> from = facets.of, to = executor.Scratch<Index>(from.size());
-  for (int round = 0; round < rounds; ++round, std::swap(from, to)) {
+  // The second round writes back into `facets`.
+  for (int round = 0; round < 2; ++round, std::swap(from, to)) {
     executor.ForEachWide(from.size(), [=] FACET_KERNEL(Index s) {
       float least = kHuge;
       Index best = kNone;
@@ -37,7 +37,6 @@ void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& h
       to[s] = best;
     });
   }
-  if (rounds % 2 == 1) executor.ForEach(from.size(), [=] FACET_KERNEL(Index s) { to[s] = from[s]; });
 }
 
 void DropRedundant(Executor& executor, const Cloud& cloud, const Scene& scene, const std::vector<Plane>& host_planes,

@@ -160,7 +160,10 @@ EXECUTOR_TEST(SegmentationMatchesSequentialAlgorithm1) {
     const Stages stages(executor, Room(trial));
     const auto tensors = Vote(executor, stages.samples, stages.graph, std::nullopt);
     const auto words = AssignWords(executor, stages.cloud, stages.samples, tensors, options);
-    const Clusters clusters = SegmentEfficiently(executor, stages.samples, stages.graph, tensors, words, options);
+    const Partition found = SegmentEfficiently(executor, stages.samples, stages.graph, tensors, words, options);
+    Options unrefined = options;
+    unrefined.refine = false;
+    const Partition fused = SegmentEfficiently(executor, stages.samples, stages.graph, tensors, words, unrefined);
 
     const auto host_tensors = executor.Download(tensors);
     const auto host_words = executor.Download(words);
@@ -174,12 +177,11 @@ EXECUTOR_TEST(SegmentationMatchesSequentialAlgorithm1) {
     }
     std::vector<Index> expected = oracle::EfficientSegmentation(host_words.size(), edges, options.merge_threshold);
     for (Index s = 0; s < expected.size(); ++s) expected[s] = host_words[s] == kNoWord ? kNone : expected[s];
-    EXPECT_GT(clusters.found.count, 10);
-    EXPECT_EQ(oracle::InOrderOfFirstMember(executor.Download(clusters.found.of)),
-              oracle::InOrderOfFirstMember(expected));
+    EXPECT_GT(found.count, 10);
+    EXPECT_EQ(oracle::InOrderOfFirstMember(executor.Download(found.of)), oracle::InOrderOfFirstMember(expected));
 
-    std::vector<Index> points(clusters.fused.count);
-    for (Index s = 0; const Index cluster : executor.Download(clusters.fused.of)) {
+    std::vector<Index> points(fused.count);
+    for (Index s = 0; const Index cluster : executor.Download(fused.of)) {
       if (cluster != kNone) points[cluster] += stages.first_point[s + 1] - stages.first_point[s];
       ++s;
     }
