@@ -1,7 +1,8 @@
 #include "core/bulk.h"
 
-#include <algorithm>
 #include <string>
+
+#include "kernels/median.h"
 
 namespace facet {
 namespace {
@@ -43,21 +44,12 @@ std::vector<Vec3d> SomeValidPoints(const Frame& frame, const Decoder& decode) {
   return points;
 }
 
-template <class Value>
-double Quantile(std::vector<Vec3d>& points, double share, Value value) {
-  const auto at = points.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(points.size()));
-  std::ranges::nth_element(points, at, {}, value);
-  return value(*at);
-}
-
 }  // namespace
 
 Bulk FindBulk(const Frame& frame, const Decoder& decode) {
   std::vector<Vec3d> points = SomeValidPoints(frame, decode);
   if (points.empty()) return {};
-  const Vec3d median{Quantile(points, 0.5, [](Vec3d p) { return p.x; }),
-                     Quantile(points, 0.5, [](Vec3d p) { return p.y; }),
-                     Quantile(points, 0.5, [](Vec3d p) { return p.z; })};
+  const Vec3d median{Median(points, &Vec3d::x), Median(points, &Vec3d::y), Median(points, &Vec3d::z)};
   const double radius = std::sqrt(Quantile(points, 0.98, [&](Vec3d p) { return SquaredNorm(p - median); }));
   if (radius == 0) return {.centre = median, .radius = 1e15};
   const double unit = std::ldexp(8., std::ilogb(radius));

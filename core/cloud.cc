@@ -55,32 +55,31 @@ Cloud LoadCloud(Executor& executor, const Frame& frame, const Options& options) 
   const auto decoded = Decode(executor, frame, decoder, bulk.centre);
   const CurveFrame curve = FitCurveFrame(executor, decoded, static_cast<float>(kCurveReach * bulk.radius));
   const auto keys = CurveKeys(executor, decoded, curve);
-
   const auto inputs = executor.Allocate<Index>(count);
   executor.ForEach(count, [=] FACET_KERNEL(Index i) { inputs[i] = i; });
   executor.SortByKey(keys, inputs);
 
+  const auto points = executor.Allocate<Vec3f>(count);
+  const auto distinct_keys = executor.Allocate<std::uint64_t>(count);
+  const auto first_input = executor.Allocate<Index>(count + 1);
   // The invalid points, if any, come last and count as one more distinct point; so does the end.
-  const Layout distinct = LayOut(executor, count + 1, [=] FACET_KERNEL(Index i) {
+  const auto is_new = [=] FACET_KERNEL(Index i) {
     if (i == count) return count == 0 || keys[i - 1] != kInvalidKey;
     return i == 0 || keys[i] != keys[i - 1] || !(decoded[inputs[i]] == decoded[inputs[i - 1]]);
-  });
-  const Index size = distinct.total - 1;
-  const Cloud cloud{.points = executor.Allocate<Vec3f>(size),
-                    .keys = executor.Allocate<std::uint64_t>(size),
-                    .inputs = inputs,
-                    .first_input = executor.Allocate<Index>(size + 1),
-                    .origin = ToVec3(frame.origin) + bulk.centre,
-                    .side = curve.side};
-  executor.ForEach(count + 1, [=] FACET_KERNEL(Index i) {
-    const Index place = distinct.begin[i];
-    if (distinct.begin[i + 1] == place) return;
-    cloud.first_input[place] = i;
-    if (place == size) return;
-    cloud.points[place] = decoded[inputs[i]];
-    cloud.keys[place] = keys[i];
-  });
-  return cloud;
+  };
+  const Index size = executor.Scan(count + 1, is_new, [=] FACET_KERNEL(Index i, Index place, Index wanted) {
+    if (wanted == 0) return;
+    first_input[place] = i;
+    if (i == count) return;
+    points[place] = decoded[inputs[i]];
+    distinct_keys[place] = keys[i];
+  }) - 1;
+  return {.points = points.Slice(0, size),
+          .keys = distinct_keys.Slice(0, size),
+          .inputs = inputs,
+          .first_input = first_input.Slice(0, size + 1),
+          .origin = ToVec3(frame.origin) + bulk.centre,
+          .side = curve.side};
 }
 
 }  // namespace facet::FACET_BACKEND

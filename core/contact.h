@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <vector>
 
@@ -14,6 +13,9 @@ template <class Sum>
 struct Contact {
   Index a, b;
   Sum sum;
+
+  // Takes in more of the same two groups' links.
+  FACET_HD void operator+=(const Contact& other) { a = other.a, b = other.b, sum += other.sum; }
 };
 
 // Disjoint sets for the host's sequential merges.
@@ -47,16 +49,28 @@ class Forest {
 // Makes contacts ones between roots, one for each pair, in order.
 template <class Sum>
 void PoolContacts(Forest& forest, std::vector<Contact<Sum>>& contacts) {
-  std::vector<std::array<Index, 3>> order;
+  // Most keep their ends, and so their order; only the rest need sorting.
+  std::vector<std::pair<std::uint64_t, Index>> order, moved;
+  order.reserve(contacts.size());
   for (Index i = 0; i < contacts.size(); ++i) {
     const Index a = forest.Find(contacts[i].a), b = forest.Find(contacts[i].b);
-    if (a != b) order.push_back({Min(a, b), Max(a, b), i});
+    if (a == b) continue;
+    const std::uint64_t ends = std::uint64_t{Min(a, b)} << 32 | Max(a, b);
+    const bool in_order = a == contacts[i].a && b == contacts[i].b && (order.empty() || order.back().first <= ends);
+    (in_order ? order : moved).emplace_back(ends, i);
   }
-  std::ranges::sort(order);
+  std::ranges::sort(moved);
+  const auto middle = order.insert(order.end(), moved.begin(), moved.end());
+  std::ranges::inplace_merge(order, middle);
   std::vector<Contact<Sum>> pooled;
-  for (const auto& [a, b, i] : order) {
-    if (pooled.empty() || pooled.back().a != a || pooled.back().b != b) pooled.push_back({a, b, {}});
-    pooled.back().sum += contacts[i].sum;
+  pooled.reserve(order.size());
+  for (const auto& [ends, i] : order) {
+    const auto a = static_cast<Index>(ends >> 32), b = static_cast<Index>(ends);
+    if (!pooled.empty() && pooled.back().a == a && pooled.back().b == b) {
+      pooled.back().sum += contacts[i].sum;
+    } else {
+      pooled.push_back({a, b, contacts[i].sum});
+    }
   }
   contacts = std::move(pooled);
 }

@@ -9,17 +9,18 @@ namespace {
 // Calls add(sum, point) for the points within reach, a run at a time, and returns the runs' sums.
 template <class Sum, class Add>
 std::vector<Sum> SumRuns(Executor& executor, Span<Vec3f> points, float reach, Add add) {
-  const Index length = points.size() < (1 << 18) ? 128 : 1024;
+  const Index length = points.size() < (1 << 18) ? 512 : 2048;
   const ScratchScope scope(executor);
   const auto sums = executor.Scratch<Sum>(CeilDiv(points.size(), length));
-  executor.ForEachWide(sums.size(), [=] FACET_KERNEL(Index run) {
-    Sum sum;
-    for (Index i = run * length; i < Min((run + 1) * length, points.size()); ++i) {
-      const Vec3f p = points[i];
-      if (Max(Max(std::abs(p.x), std::abs(p.y)), std::abs(p.z)) <= reach) add(sum, p);
-    }
-    sums[run] = sum;
-  });
+  executor.SumRanges(
+      sums,
+      [=] FACET_KERNEL(Index run) {
+        return Range{run * length, Min((run + 1) * length, points.size())};
+      },
+      [=] FACET_KERNEL(Sum & sum, Index, Index i) {
+        const Vec3f p = points[i];
+        if (Max(Max(std::abs(p.x), std::abs(p.y)), std::abs(p.z)) <= reach) add(sum, p);
+      });
   return executor.Download(sums);
 }
 
@@ -36,8 +37,8 @@ CurveFrame FitCurveFrame(Executor& executor, Span<Vec3f> points, float reach) {
   const CurveFrame axes{length.As<float>(), Cross(fit.normal, length).As<float>(), fit.normal.As<float>()};
 
   Box box;
-  const auto add_to_box = [=] FACET_KERNEL(Box & sum, Vec3f p) { sum.Add({axes.Along(p), axes.Along(p)}); };
-  for (const Box& run : SumRuns<Box>(executor, points, reach, add_to_box)) box.Add(run);
+  const auto add_to_box = [=] FACET_KERNEL(Box & sum, Vec3f p) { sum += {axes.Along(p), axes.Along(p)}; };
+  for (const Box& run : SumRuns<Box>(executor, points, reach, add_to_box)) box += run;
   if (moments.weight == 0) box = {{}, {}};
 
   // Each axis points away from the end that is nearer the mean.

@@ -1,7 +1,5 @@
 #include "core/efficient_segmentation.h"
 
-#include <algorithm>
-
 #include "kernels/scalar_math.h"
 #include "kernels/union_find.h"
 
@@ -48,6 +46,14 @@ Partition JoinFreeEdges(Executor& executor, const Graph& graph, EdgeWeights weig
   return {into, count};
 }
 
+Span<Contact<LightestEdge>> LightestFirst(Executor& executor, Span<Contact<LightestEdge>> edges) {
+  const auto keys = executor.Scratch<std::uint64_t>(edges.size());
+  const auto order = executor.Scratch<Index>(edges.size());
+  executor.ForEach(edges.size(), [=] FACET_KERNEL(Index e) { keys[e] = edges[e].sum.order, order[e] = e; });
+  executor.SortByKey(keys, order);
+  return Tabulate<Contact<LightestEdge>>(executor, edges.size(), [=] FACET_KERNEL(Index e) { return edges[order[e]]; });
+}
+
 }  // namespace
 
 Partition SegmentEfficiently(Executor& executor, const Samples& samples, const Graph& graph, Span<Tensor> tensors,
@@ -55,7 +61,7 @@ Partition SegmentEfficiently(Executor& executor, const Samples& samples, const G
   const ScratchScope scope(executor);
   const EdgeWeights weights{tensors, words, options.distance == EdgeDistance::kByWord};
   const Partition groups = JoinFreeEdges(executor, graph, weights, executor.Scratch<Index>(samples.size()));
-  auto edges = FindContacts<LightestEdge>(
+  const auto contacts = FindContacts<LightestEdge>(
       executor, graph, groups, [=] FACET_KERNEL(LightestEdge & lightest, Index s, Index links) {
         for (; links != 0; links &= links - 1) {
           const int k = LowestBit(links);
@@ -63,11 +69,13 @@ Partition SegmentEfficiently(Executor& executor, const Samples& samples, const G
           lightest += {std::uint64_t{weight} << 32 | (s * kNearest + k)};
         }
       });
-  std::ranges::sort(edges, {}, [](const auto& edge) { return edge.sum.order; });
-  std::vector<Size> sizes = executor.Download(
+  const auto group_sizes =
       SumGroups<Size>(executor, MembersOf(executor, groups), [=] FACET_KERNEL(Size & size, Index, Index s) {
         size += {1, samples.PointsIn(s)};
-      }));
+      });
+  std::vector<Contact<LightestEdge>> edges;
+  std::vector<Size> sizes;
+  std::tie(edges, sizes) = executor.DownloadAll(LightestFirst(executor, contacts), group_sizes);
 
   Forest forest(groups.count);
   std::vector<float> internal(groups.count);

@@ -24,26 +24,27 @@ struct Crossing {
   Index sample, links;
 };
 
+struct GroupPair {
+  Index a, b;  // a < b
+};
+
 // Every pair of groups with a link between them, in order, and the crossings either way. In scratch memory.
 struct Borders {
-  Span<std::uint64_t> pairs;  // a << 32 | b
-  Groups groups;              // Of crossings.
+  Span<GroupPair> pairs;
+  Groups groups;  // Of crossings.
   Span<Crossing> crossings;
 };
 Borders FindBorders(Executor& executor, const Graph& graph, Partition partition);
 
-// The contacts between groups. add(sum, s, links) takes in a crossing.
+// The contacts between groups, in scratch memory. add(sum, s, links) takes in a crossing.
 template <class Sum, class Add>
-std::vector<Contact<Sum>> FindContacts(Executor& executor, const Graph& graph, Partition partition, Add add) {
-  const ScratchScope scope(executor);
+Span<Contact<Sum>> FindContacts(Executor& executor, const Graph& graph, Partition partition, Add add) {
   const Borders borders = FindBorders(executor, graph, partition);
-  const auto sums = SumGroups<Sum>(executor, borders.groups, [=] FACET_KERNEL(Sum & sum, Index, Index c) {
-    add(sum, borders.crossings[c].sample, borders.crossings[c].links);
-  });
-  return executor.Download(Tabulate<Contact<Sum>>(executor, sums.size(), [=] FACET_KERNEL(Index border) {
-    return Contact<Sum>{static_cast<Index>(borders.pairs[border] >> 32), static_cast<Index>(borders.pairs[border]),
-                        sums[border]};
-  }));
+  return SumGroups<Contact<Sum>>(executor, borders.groups,
+                                 [=] FACET_KERNEL(Contact<Sum> & contact, Index border, Index c) {
+                                   contact.a = borders.pairs[border].a, contact.b = borders.pairs[border].b;
+                                   add(contact.sum, borders.crossings[c].sample, borders.crossings[c].links);
+                                 });
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -13,9 +13,7 @@ std::vector<Host> ByInput(Executor& executor, const Cloud& cloud, T invalid, Val
     const T value = value_of(i);
     for (Index copy = cloud.first_input[i]; copy < cloud.first_input[i + 1]; ++copy) values[cloud.inputs[copy]] = value;
   });
-  std::vector<Host> host(values.size());
-  executor.CopyOut(host.data(), values.data(), values.bytes());
-  return host;
+  return executor.Download(Span(reinterpret_cast<Host*>(values.data()), values.size()));
 }
 
 }  // namespace

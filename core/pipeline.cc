@@ -8,15 +8,25 @@
 #include "core/refine/refine.h"
 #include "core/report.h"
 #include "core/score.h"
+#include "core/stage_clock.h"
+#include "kernels/median.h"
 
 namespace facet::FACET_BACKEND {
 namespace {
 
+Measured TypicalLengths(Executor& executor, const Survey& survey, const Samples& samples, const Graph& graph) {
+  if (samples.size() == 0) return {};
+  const ScratchScope scope(executor);
+  auto [lengths, kernels] = executor.DownloadAll(survey.lengths, SomeKernelSizes(executor, samples, graph));
+  std::erase(kernels, 0);
+  return {Median(lengths, &Lengths::beta), Median(lengths, &Lengths::cell), kernels.empty() ? 0 : Median(kernels),
+          Median(lengths, &Lengths::noise), survey.scanned};
+}
+
 Result Run(Executor& executor, const Frame& frame, const Options& options, const Outputs& outputs, StageClock& clock) {
-  const auto done = [&](const char* stage) { executor.Wait(), clock.EndStage(stage); };
+  const auto done = [&](const char* stage) { clock.EndStage(stage); };
   Result result;
   const Cloud cloud = LoadCloud(executor, frame, options);
-  result.points = {.total = frame.points, .invalid = frame.points - executor.Download(cloud.first_input, cloud.size())};
   done("load");
   const Survey survey = SurveyCloud(executor, cloud, frame, options);
   done("survey");
@@ -33,9 +43,7 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
   done("outliers");
 
   const auto tensors = Vote(executor, samples, graph, survey.scale);
-  result.parameters = ParametersUsed(frame, options,
-                                     {survey.median.beta, survey.median.cell, TypicalKernel(executor, samples, graph),
-                                      survey.median.noise, survey.scanned});
+  result.parameters = ParametersUsed(frame, options, TypicalLengths(executor, survey, samples, graph));
   done("voting");
   const auto words = AssignWords(executor, cloud, samples, tensors, options);
   done("words");
@@ -74,7 +82,7 @@ absl::StatusOr<Result> Segment(Executor& executor, const Frame& frame, const Opt
   if (absl::Status status = Validate(frame); !status.ok()) return status;
   const absl::Cleanup end_frame = [&] { executor.EndFrame(); };
   try {
-    StageClock clock(checkpoint);
+    StageClock clock(executor, checkpoint);
     return Run(executor, frame, options, outputs, clock);
   } catch (const Stopped& stopped) {
     return stopped.status;

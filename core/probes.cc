@@ -1,9 +1,9 @@
 #include "core/probes.h"
 
 #include "kernels/algorithms.h"
-#include "kernels/nearest.h"
 #include "kernels/sixteen.h"
 #include "kernels/symmetric3.h"
+#include "kernels/team_nearest.h"
 
 namespace facet::FACET_BACKEND {
 namespace {
@@ -25,7 +25,7 @@ struct Readings {
 
 // Fills in kLanes of a leaf's readings.
 FACET_KERNEL void Read(const BoxTree& tree, Index first, Readings& readings) {
-  const Nearest<> nearest(tree, first);
+  const TeamNearest nearest(tree, first);
   const int found = Min<Index>(kNearest, tree.points.size() - 1);
   float x[kLanes] = {}, y[kLanes] = {}, z[kLanes] = {};
   float xx[kLanes] = {}, yy[kLanes] = {}, zz[kLanes] = {}, xy[kLanes] = {}, xz[kLanes] = {}, yz[kLanes] = {};
@@ -70,6 +70,8 @@ struct Look {
   Vec3f normal;
   float radius, thickness, thinness, width;
   bool broad;
+
+  FACET_KERNEL bool IsSurface() const { return broad && thinness <= kMaxSurfaceThinness; }
 };
 
 FACET_KERNEL Look Summarise(const Readings& read) {
@@ -94,7 +96,7 @@ FACET_KERNEL void Learn(const Look& look, int thinning, Probe& probe) {
   }
   // Until a neighbourhood is broad, the reach is negative.
   if (probe.reach <= 0) probe.reach = look.broad ? look.radius : -look.radius;
-  if (!look.broad || look.thinness > kMaxSurfaceThinness || probe.settled) return;
+  if (!look.IsSurface() || probe.settled) return;
   if (probe.noise < 0) {
     probe.noise = look.thickness;
     probe.normal = look.normal;
@@ -105,43 +107,87 @@ FACET_KERNEL void Learn(const Look& look, int thinning, Probe& probe) {
   }
 }
 
+// The cloud thinned, and where its readings lie among those of all the thinnings.
+struct Thinning {
+  BoxTree tree;
+  Index sharing;  // Probes that have come to share a leaf share its reading.
+  Index first_reading, end_reading;
+};
+
+struct Thinnings {
+  Thinning of[kThinnings];
+  int count = 0;
+
+  FACET_KERNEL int WithReading(Index r) const {
+    int t = 0;
+    while (r >= of[t].end_reading) ++t;
+    return t;
+  }
+  // A probe that found a surface in the whole cloud takes no more readings of its own.
+  FACET_KERNEL bool Wants(Index r, Span<Look> looks) const {
+    const int t = WithReading(r);
+    return t == 0 || of[t].sharing > 1 || !looks[r - of[t].first_reading].IsSurface();
+  }
+};
+
+Thinnings Thin(Executor& executor, Span<Vec3f> points, Index probes, Index stride) {
+  const BoxTree tree = BuildBoxTree(executor, points);
+  const auto kept = executor.Scratch<Vec3f>(points.size() / 3);
+  Thinnings thinnings{{{tree, 1, 0, probes}}, 1};
+  Index used = 0;
+  for (int& t = thinnings.count; t < kThinnings && points.size() >> 2 * (t - 1) >= 256; ++t) {
+    const Index size = points.size() >> 2 * t, sharing = Max((16u << 2 * t) / stride, 1u);
+    const Index first = thinnings.of[t - 1].end_reading;
+    thinnings.of[t] = {tree.Thinned(t, kept.Slice(used, size)), sharing, first, first + CeilDiv(probes, sharing)};
+    used += size;
+  }
+  executor.ForEach(used, [=] FACET_KERNEL(Index place) {
+    int t = 1;
+    Index i = place;
+    for (; i >= points.size() >> 2 * t; ++t) i -= points.size() >> 2 * t;
+    // Not every 4th, which could pick out one of the layers that a regular scan leaves.
+    for (; t > 0; --t) i = 4 * i + (i * 2654435761u >> 30);
+    kept[place] = points[i];
+  });
+  return thinnings;
+}
+
 }  // namespace
 
 Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
-  const auto middle_of = [=] FACET_KERNEL(Index p) { return Min(p * stride + stride / 2, cloud.size() - 1); };
-  const auto probes = Tabulate<Probe>(executor, CeilDiv(cloud.size(), stride), [=] FACET_KERNEL(Index p) {
-    return Probe{.position = cloud.points[middle_of(p) / 16 * 16], .noise = -1};
-  });
+  const auto probes = executor.Scratch<Probe>(CeilDiv(cloud.size(), stride));
   const ScratchScope scope(executor);
-  const auto readings = executor.Scratch<Readings>(probes.size());
-  const auto looks = executor.Scratch<Look>(probes.size());
-  Span<Vec3f> points = cloud.points;
-  for (int thinning = 0; thinning < kThinnings && (thinning == 0 || points.size() >= 256); ++thinning) {
-    if (thinning > 0) {
-      points = Tabulate<Vec3f>(executor, points.size() / 4, [=] FACET_KERNEL(Index i) {
-        // Not every 4th, which could pick out one of the layers that a regular scan leaves.
-        return points[4 * i + (i * 2654435761u >> 30)];
-      });
-    }
-    const BoxTree tree = BuildBoxTree(executor, points);
-    // Probes that have come to share a leaf share its reading.
-    const Index sharing = Max((16u << 2 * thinning) / stride, 1u);
-    const Index count = CeilDiv(probes.size(), sharing);
+  const Thinnings thinnings = Thin(executor, cloud.points, probes.size(), stride);
+  const Index count = thinnings.of[thinnings.count - 1].end_reading;
+  const auto readings = executor.Scratch<Readings>(count);
+  const auto looks = executor.Scratch<Look>(count);
+  const auto middle_of = [=] FACET_KERNEL(Index p) { return Min(p * stride + stride / 2, cloud.size() - 1); };
+  // The whole cloud first, since it answers most probes, and then all its thinnings at once.
+  for (const Range round : {Range{0, probes.size()}, Range{probes.size(), count}}) {
     constexpr Index kPacks = 16 / kLanes;
-    executor.ForEachWide(count * kPacks, [=] FACET_KERNEL(Index task) {
-      const Index r = task / kPacks;
-      if (sharing == 1 && probes[r].noise >= 0) return;
-      const Index leaf = Min(middle_of(r * sharing) >> 2 * thinning, points.size() - 1) / 16;
-      Read(tree, leaf * 16 + task % kPacks * kLanes, readings[r]);
+    executor.ForEachInTeams((round.end - round.first) * kPacks, [=] FACET_KERNEL(Index task) {
+      const Index r = round.first + task / kPacks;
+      const int t = thinnings.WithReading(r);
+      if (!thinnings.Wants(r, looks)) return;
+      const Thinning& thinning = thinnings.of[t];
+      const Index middle = middle_of((r - thinning.first_reading) * thinning.sharing) >> 2 * t;
+      Read(thinning.tree, Min(middle, thinning.tree.points.size() - 1) / 16 * 16 + task % kPacks * kLanes, readings[r]);
     });
-    executor.ForEachWide(count, [=] FACET_KERNEL(Index r) {
-      if (sharing > 1 || probes[r].noise < 0) looks[r] = Summarise(readings[r]);
-    });
-    executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) {
-      if (sharing > 1 || probes[p].noise < 0) Learn(looks[p / sharing], thinning, probes[p]);
+    executor.ForEachWide(round.end - round.first, [=] FACET_KERNEL(Index task) {
+      const Index r = round.first + task;
+      if (thinnings.Wants(r, looks)) looks[r] = Summarise(readings[r]);
     });
   }
-  executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) { probes[p].reach = std::abs(probes[p].reach); });
+  executor.ForEach(probes.size(), [=] FACET_KERNEL(Index p) {
+    Probe probe{.position = cloud.points[middle_of(p) / 16 * 16], .noise = -1};
+    for (int t = 0; t < thinnings.count; ++t) {
+      const Thinning& thinning = thinnings.of[t];
+      if (thinning.sharing > 1 || probe.noise < 0)
+        Learn(looks[thinning.first_reading + p / thinning.sharing], t, probe);
+    }
+    probe.reach = std::abs(probe.reach);
+    probes[p] = probe;
+  });
   return probes;
 }
 

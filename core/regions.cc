@@ -61,11 +61,14 @@ LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Grap
   const Groups groups = GroupBy(executor, cloud.size(), count + 1, [=] FACET_KERNEL(Index i) {
     return labels[i] == kOutlier ? count : static_cast<Index>(labels[i] - 1);
   });
-  const std::vector<RegionSums> sums =
-      executor.Download(SumGroups<RegionSums>(executor, groups, [=] FACET_KERNEL(RegionSums & sum, Index, Index i) {
-        sum.moments.Add(cloud.points[i].As<double>());
-        sum.inputs += cloud.first_input[i + 1] - cloud.first_input[i];
-      }));
+  const auto region_sums = SumGroups<RegionSums>(executor, groups, [=] FACET_KERNEL(RegionSums & sum, Index, Index i) {
+    sum.moments.Add(cloud.points[i].As<double>());
+    sum.inputs += cloud.first_input[i + 1] - cloud.first_input[i];
+  });
+  std::vector<RegionSums> sums;
+  std::vector<Index> valid;
+  std::tie(sums, valid) = executor.DownloadAll(region_sums, cloud.first_input.Slice(cloud.size(), 1));
+  result.points = {.total = cloud.inputs.size(), .invalid = cloud.inputs.size() - valid[0]};
 
   std::vector<Index> order;
   for (Index g = 0; g < count; ++g) {
@@ -99,8 +102,8 @@ LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Grap
   labelling.samples = Renumber(executor, labelling.samples, numbers, order.size(), labelling.samples.of);
   {
     const ScratchScope scope(executor);
-    for (const std::uint64_t pair : executor.Download(FindBorders(executor, graph, labelling.samples).pairs)) {
-      result.edges.push_back({.a = static_cast<Index>(pair >> 32) + 1, .b = static_cast<Index>(pair) + 1});
+    for (const GroupPair pair : executor.Download(FindBorders(executor, graph, labelling.samples).pairs)) {
+      result.edges.push_back({.a = pair.a + 1, .b = pair.b + 1});
     }
   }
   return {cloud, labels, Reorder(executor, groups, order, sums)};

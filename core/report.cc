@@ -1,15 +1,10 @@
 #include "core/report.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "absl/strings/str_cat.h"
 #include "kernels/vec3.h"
 
 namespace facet {
 namespace {
-
-using Milliseconds = std::chrono::duration<double, std::milli>;
 
 std::string WhyEmpty(const Result& result) {
   const PointCounts& points = result.points;
@@ -23,19 +18,6 @@ std::string WhyEmpty(const Result& result) {
 }
 
 }  // namespace
-
-void StageClock::EndStage(const char* stage) {
-  const Clock::time_point now = Clock::now();
-  auto time = std::ranges::find(times_, stage, &StageTime::stage);
-  if (time == times_.end()) time = times_.insert(time, {stage});
-  time->milliseconds += Milliseconds(now - std::exchange(last_, now)).count();
-  if (absl::Status status = checkpoint_ ? checkpoint_() : absl::OkStatus(); !status.ok()) throw Stopped{status};
-}
-
-std::vector<StageTime> StageClock::Finish() {
-  times_.push_back({"total", Milliseconds(Clock::now() - start_).count()});
-  return std::move(times_);
-}
 
 Parameters ParametersUsed(const Frame& frame, const Options& options, const Measured& measured) {
   Parameters used{.options = options, .viewpoint = frame.viewpoint};

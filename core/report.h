@@ -1,32 +1,8 @@
 #pragma once
 
-#include <chrono>
-
-#include "core/segmenter.h"
+#include "core/result.h"
 
 namespace facet {
-
-// Thrown from StageClock when a checkpoint stops the frame.
-struct Stopped {
-  absl::Status status;
-};
-
-// Times the stages and gives the caller a chance to stop the frame after each.
-class StageClock {
- public:
-  explicit StageClock(const Checkpoint& checkpoint) : checkpoint_(checkpoint) {}
-
-  void EndStage(const char* stage);
-  // The stages' times, a repeated stage's summed, and the total.
-  std::vector<StageTime> Finish();
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  const Checkpoint& checkpoint_;
-  Clock::time_point start_ = Clock::now(), last_ = start_;
-  std::vector<StageTime> times_;
-};
 
 // What a frame's survey found, in the cloud's unit. All zero for an empty cloud.
 struct Measured {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/median.h"
 #include "kernels/moments.h"
 #include "kernels/scalar_math.h"
 
@@ -27,9 +28,7 @@ bool SpacingGrowsFrom(std::vector<Probe> probes, Vec3f viewpoint) {
   std::ranges::nth_element(probes.begin() + third, probes.end() - third, probes.end(), {}, range);
   const auto growth = [&](double quantile, auto value) {
     const auto log_in = [&](auto first) {
-      const auto at = first + static_cast<std::ptrdiff_t>(quantile * static_cast<double>(third));
-      std::ranges::nth_element(first, at, first + third, {}, value);
-      return Log(Max(value(*at), 1e-30f));
+      return Log(Max(Quantile(std::ranges::subrange(first, first + third), quantile, value), 1e-30f));
     };
     return log_in(probes.end() - third) - log_in(probes.begin());
   };
@@ -55,8 +54,7 @@ float VetNoise(std::vector<Probe>& probes) {
     if (probe.noise >= 0) noises.push_back(probe.noise);
   }
   if (noises.empty()) return 0;
-  std::ranges::sort(noises);
-  const float median = noises[noises.size() / 2];
+  const float median = Median(noises);
   for (Probe& probe : probes) {
     if (probe.noise_across > probe.noise && probe.noise_across < kMaxAcross * median) probe.noise = probe.noise_across;
     if (probe.line_width > 0) probe.noise = Max(probe.noise, kNoiseOverLine * probe.line_width);

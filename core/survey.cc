@@ -1,7 +1,5 @@
 #include "core/survey.h"
 
-#include <algorithm>
-
 #include "core/probes.h"
 #include "core/sensor.h"
 #include "kernels/algorithms.h"
@@ -60,16 +58,6 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
           .cell = given.cell > 0 ? given.cell : cell};
 }
 
-Lengths Medians(std::vector<Lengths> all) {
-  Lengths median;
-  for (const auto length : {&Lengths::beta, &Lengths::reach, &Lengths::noise, &Lengths::cell}) {
-    const auto middle = all.begin() + std::ssize(all) / 2;
-    std::ranges::nth_element(all, middle, {}, length);
-    median.*length = (*middle).*length;
-  }
-  return median;
-}
-
 }  // namespace
 
 Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, const Options& options) {
@@ -109,7 +97,6 @@ Survey SurveyCloud(Executor& executor, const Cloud& cloud, const Frame& frame, c
   executor.ForEachWide(probes.size(), [=] FACET_KERNEL(Index p) {
     lengths[p] = Derive(probes, p, near[p], scanned, ranges, usual_noise, given);
   });
-  survey.median = Medians(executor.Download(lengths));
   return survey;
 }
 

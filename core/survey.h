@@ -21,8 +21,7 @@ struct Survey {
   Span<Vec3f> positions;  // Where each was measured.
   int stride_bits = 0;
   bool scanned = false;  // From the viewpoint, or else the input's origin, by the way the spacing grows.
-  Lengths median;
-  Vec3f middle;  // The mean of the probes.
+  Vec3f middle;          // The mean of the probes.
   std::optional<float> scale;
 
   // From the nearest of the probes beside a point along the curve, which may have leapt between surfaces.

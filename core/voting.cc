@@ -1,7 +1,5 @@
 #include "core/voting.h"
 
-#include <algorithm>
-
 #include "kernels/algorithms.h"
 #include "kernels/scalar_math.h"
 
@@ -114,14 +112,10 @@ Span<Tensor> Vote(Executor& executor, const Samples& samples, const Graph& graph
   return tensors;
 }
 
-float TypicalKernel(Executor& executor, const Samples& samples, const Graph& graph) {
-  const ScratchScope scope(executor);
+Span<float> SomeKernelSizes(Executor& executor, const Samples& samples, const Graph& graph) {
   const Index step = samples.size() / 256 + 1;
-  std::vector<float> kernels = executor.Download(Tabulate<float>(
-      executor, samples.size() / step, [=] FACET_KERNEL(Index i) { return KernelAt(samples, graph, i * step); }));
-  std::erase(kernels, 0);
-  std::ranges::sort(kernels);
-  return kernels.empty() ? 0 : kernels[kernels.size() / 2];
+  return Tabulate<float>(executor, samples.size() / step,
+                         [=] FACET_KERNEL(Index i) { return KernelAt(samples, graph, i * step); });
 }
 
 }  // namespace facet::FACET_BACKEND

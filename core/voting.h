@@ -21,7 +21,7 @@ struct Tensor {
 // kernel size is `scale`, or else the distance to each sample's farthest link.
 Span<Tensor> Vote(Executor& executor, const Samples& samples, const Graph& graph, std::optional<float> scale);
 
-// The median kernel size where no scale is given, from a few hundred samples.
-float TypicalKernel(Executor& executor, const Samples& samples, const Graph& graph);
+// The kernel size at a few hundred samples where no scale is given; 0 at one with no link. In scratch memory.
+Span<float> SomeKernelSizes(Executor& executor, const Samples& samples, const Graph& graph);
 
 }  // namespace facet::FACET_BACKEND

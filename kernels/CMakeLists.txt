@@ -10,16 +10,18 @@ target_compile_options(facet_arithmetic INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;-Xcompiler=-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call>")
 
-# Adds sources to a target once for each back end.
-function(facet_backend_sources target)
-  target_sources(${target} PRIVATE ${ARGN})
+# Adds sources to a target once for each back end. nvcc takes seconds over the headers, so it gets them as one file.
+function(facet_backend_sources target first)
+  target_sources(${target} PRIVATE ${first} ${ARGN})
   if(FACET_CUDA)
-    foreach(source IN LISTS ARGN)
+    set(includes "")
+    foreach(source IN ITEMS ${first} ${ARGN})
       cmake_path(ABSOLUTE_PATH source)
       cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-      file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/gpu/${source}.cu CONTENT "#include \"${source}\"\n")
-      target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/gpu/${source}.cu)
+      string(APPEND includes "#include \"${source}\"\n")
     endforeach()
+    file(CONFIGURE OUTPUT gpu/${first}.cu CONTENT "${includes}")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gpu/${first}.cu)
   endif()
 endfunction()
 
@@ -29,6 +31,6 @@ target_compile_options(facet_kernels PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<C
 target_link_libraries(facet_kernels PUBLIC facet_arithmetic absl::function_ref
                                     PRIVATE absl::cleanup absl::strings hwy::hwy_contrib hwy::hwy TBB::tbb)
 if(FACET_CUDA)
-  target_sources(facet_kernels PRIVATE cuda_backend.cu)
+  target_sources(facet_kernels PRIVATE cuda_backend.cu cuda_sort.cu)
   target_link_libraries(facet_kernels PRIVATE CUDA::cudart_static)
 endif()

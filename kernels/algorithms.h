@@ -22,20 +22,19 @@ struct Layout {
 template <class SizeOf>
 Layout LayOut(Executor& executor, Index count, SizeOf size_of) {
   const auto begin = executor.Scratch<Index>(count + 1);
-  executor.ForEach(count + 1, [=] FACET_KERNEL(Index i) { begin[i] = i < count ? size_of(i) : 0; });
-  executor.Scan(begin);
-  return {begin, executor.Download(begin, count)};
+  const Index total = executor.Scan(
+      count + 1, [=] FACET_KERNEL(Index i) -> Index { return i < count ? size_of(i) : 0; },
+      [=] FACET_KERNEL(Index i, Index before, Index) { begin[i] = before; });
+  return {begin, total};
 }
 
 // The indices below `count` for which keep(i) holds, rising. Waits for the executor.
 template <class Predicate>
 Span<Index> Select(Executor& executor, Index count, Predicate keep) {
-  const Layout places = LayOut(executor, count, keep);
-  const auto kept = executor.Scratch<Index>(places.total);
-  executor.ForEach(count, [=] FACET_KERNEL(Index i) {
-    if (places.begin[i + 1] != places.begin[i]) kept[places.begin[i]] = i;
-  });
-  return kept;
+  const auto kept = executor.Scratch<Index>(count);
+  return kept.Slice(0, executor.Scan(count, keep, [=] FACET_KERNEL(Index i, Index before, Index size) {
+    if (size != 0) kept[before] = i;
+  }));
 }
 
 // make(i) for each i below `count`.
@@ -89,26 +88,38 @@ Groups GroupBy(Executor& executor, Index count, Index keys, KeyOf key_of) {
 // The order is fixed: runs of members first, then the runs, so one large group does not fall to one thread.
 template <class Sum, class Add>
 Span<Sum> SumGroups(Executor& executor, Groups groups, Add add) {
-  const Index length = groups.members.size() < (1 << 18) ? 32 : 128;
+  const Index length = groups.members.size() < (1 << 15) ? kStrands : 8 * kStrands;
   const auto sums = executor.Scratch<Sum>(groups.count());
   const ScratchScope scope(executor);
-  // A group sums its own members up to its first multiple of the length, and each later run has a place here.
-  const auto runs = executor.Scratch<Sum>(CeilDiv(groups.members.size(), length));
-  executor.ForEachWide(runs.size(), [=] FACET_KERNEL(Index run) {
-    const Index g = LowerBound(groups.begin, run * length + 1) - 1;
-    if (g == groups.count()) return;
-    Sum sum{};
-    for (Index i = run * length; i < Min((run + 1) * length, groups.begin[g + 1]); ++i) add(sum, g, groups.members[i]);
-    runs[run] = sum;
-  });
-  executor.ForEachWide(groups.count(), [=] FACET_KERNEL(Index g) {
-    const Index end = groups.begin[g + 1];
-    Sum sum{};
-    Index i = groups.begin[g];
-    for (; i < end && (i & (length - 1)) != 0; ++i) add(sum, g, groups.members[i]);
-    for (Index run = i / length; i < end; i += length) sum += runs[run++];
-    sums[g] = sum;
-  });
+  // Each run that lies wholly in one group is summed here.
+  const auto runs = executor.Scratch<Sum>(groups.members.size() / length);
+  executor.SumRanges(
+      runs,
+      [=] FACET_KERNEL(Index run) {
+        const Index g = LowerBound(groups.begin, run * length + 1) - 1, end = (run + 1) * length;
+        return g < groups.count() && end <= groups.begin[g + 1] ? Range{run * length, end, g} : Range{};
+      },
+      [=] FACET_KERNEL(Sum & sum, Index g, Index i) { add(sum, g, groups.members[i]); });
+  // A group's items are its members before those runs, its members after them, and the runs.
+  const auto runs_of = [=] FACET_KERNEL(Index g) {
+    const Index shift = LowestBit(length), first = (groups.begin[g] + length - 1) >> shift;
+    return Range{first, Max(groups.begin[g + 1] >> shift, first)};
+  };
+  executor.SumRanges(
+      sums,
+      [=] FACET_KERNEL(Index g) {
+        const Range own = runs_of(g);
+        return Range{groups.begin[g], groups.begin[g + 1] - (own.end - own.first) * (length - 1), g};
+      },
+      [=] FACET_KERNEL(Sum & sum, Index g, Index item) {
+        const Range own = runs_of(g);
+        const Index i = item < own.first * length ? item : item + (own.end - own.first) * length;
+        if (i < groups.begin[g + 1]) {
+          add(sum, g, groups.members[i]);
+        } else {
+          sum += runs[own.first + (i - groups.begin[g + 1])];
+        }
+      });
   return sums;
 }
 

@@ -41,6 +41,19 @@ class Arena {
     std::size_t slabs = 0, used = 0, total = 0;
   };
 
+  // Frees, when it ends, what was allocated since it began.
+  class Scope {
+   public:
+    explicit Scope(Arena& arena) : arena_(arena), mark_(arena.top_) {}
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() { arena_.top_ = mark_; }
+
+   private:
+    Arena& arena_;
+    Mark mark_;
+  };
+
   explicit Arena(std::pmr::memory_resource* source) : source_(source) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
@@ -49,8 +62,7 @@ class Arena {
   void* Allocate(std::size_t bytes);
   // Makes the next slab at least this large, so that growing stacks do not fetch and return one slab after another.
   void Expect(std::size_t bytes) { next_slab_bytes_ = bytes > next_slab_bytes_ ? bytes : next_slab_bytes_; }
-  Mark mark() const { return top_; }
-  void Rewind(Mark mark) { top_ = mark; }
+  void Rewind() { top_ = {}; }
   // Empties the arena, and gives its memory back if it holds more than `keep_bytes`.
   void Reset(std::size_t keep_bytes);
 

@@ -7,7 +7,7 @@ namespace facet {
 struct Box {
   Vec3f low{kHuge, kHuge, kHuge}, high{-kHuge, -kHuge, -kHuge};
 
-  FACET_HD void Add(const Box& other) {
+  FACET_HD void operator+=(const Box& other) {
     low = {Min(low.x, other.low.x), Min(low.y, other.low.y), Min(low.z, other.low.z)};
     high = {Max(high.x, other.high.x), Max(high.y, other.high.y), Max(high.z, other.high.z)};
   }

@@ -22,6 +22,13 @@ struct BoxTree {
     return Min<std::uint64_t>(std::uint64_t{node} * kLeafSize << 2 * level, points.size());
   }
 
+  // The tree of a subset that has one point from each run of 4^times. Its boxes are this tree's, so a little loose.
+  FACET_HD BoxTree Thinned(int times, Span<Vec3f> subset) const {
+    BoxTree thinned{.points = subset, .boxes = boxes, .levels = levels - times};
+    for (int level = 0; level <= thinned.levels; ++level) thinned.level_begin[level] = level_begin[level + times];
+    return thinned;
+  }
+
   // Walks the nodes outwards from a leaf, that leaf first. visit(level, node) says whether to go on to a node's
   // children.
   template <class Visit>

@@ -6,7 +6,6 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "kernels/executor.h"
@@ -65,16 +64,12 @@ void Backend::ForRanges(Index count, Index grain, absl::FunctionRef<void(Index, 
   tbb::parallel_for(tbb::blocked_range<Index>(0, count, grain), [&](auto range) { body(range.begin(), range.end()); });
 }
 
-void Backend::Scan(Span<Index> values) {
-  const ScratchScope scope(*this);
-  const Stretches stretches(values.size());
-  Index* const data = values.data();
-  Index* const totals = Take<Index>(scratch_, stretches.count());
-  stretches.ForEach([=](Index s, Index begin, Index end) { totals[s] = std::reduce(data + begin, data + end); });
-  stretches.ForEach([=](Index s, Index begin, Index end) {
-    Index total = std::reduce(totals, totals + s);
-    for (Index i = begin; i < end; ++i) total += std::exchange(data[i], total);
-  });
+std::vector<double> Backend::MillisecondsBetweenMarks() {
+  std::vector<double> times;
+  for (std::size_t mark = 1; mark < marks_.size(); ++mark) {
+    times.push_back(std::chrono::duration<double, std::milli>(marks_[mark] - marks_[mark - 1]).count());
+  }
+  return times;
 }
 
 // A counting pass on the top bits in use makes buckets for the threads, and Highway's vector quicksort does the rest.

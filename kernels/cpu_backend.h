@@ -1,9 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <cstring>
+#include <numeric>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "kernels/arena.h"
+#include "kernels/ordered_sum.h"
 #include "kernels/span.h"
 
 namespace facet::cpu {
@@ -42,8 +46,50 @@ class Backend {
     });
   }
 
-  // Replaces each value by the sum of those before it.
-  void Scan(Span<Index> values);
+  // The same for a kernel that searches for neighbours. On a GPU a whole warp makes each call, to share the search.
+  template <class Kernel>
+  void ForEachInTeams(Index count, const Kernel& kernel) {
+    ForEachWide(count, kernel);
+  }
+
+  // Sets sums[r] to a Sum that add(sum, owner, i) has taken each item of range_of(r) into. Sum starts as {} and has +=.
+  template <class Sum, class RangeOf, class Add>
+  void SumRanges(Span<Sum> sums, const RangeOf& range_of, const Add& add) {
+    ForEachWide(sums.size(), [=](Index r) {
+      const Range range = range_of(r);
+      Sum sum{};
+      for (Index strand = 0; strand < StrandsIn(range); ++strand) sum += SumStrand<Sum>(range, strand, add);
+      sums[r] = sum;
+    });
+  }
+
+  // Calls place(i, the sum of the sizes before it, its size) for each i below count, and returns the sum of all.
+  // size_of(i) must not read what `place` writes. Waits for the executor.
+  template <class SizeOf, class Place>
+  Index Scan(Index count, const SizeOf& size_of, const Place& place) {
+    const Arena::Scope scope(scratch_);
+    const Index blocks = CeilDiv(count, kScanBlock);
+    auto* const sizes = static_cast<Index*>(scratch_.Allocate(count * sizeof(Index)));
+    auto* const before = static_cast<Index*>(scratch_.Allocate((blocks + 1) * sizeof(Index)));
+    const auto for_each_block = [&](const auto& kernel) {
+      ForRanges(blocks, 1, [&](Index begin, Index end) { Run(kernel, begin, end); });
+    };
+    for_each_block([=](Index block) {
+      Index sum = 0;
+      for (Index i = block * kScanBlock; i < Min((block + 1) * kScanBlock, count); ++i) sum += sizes[i] = size_of(i);
+      before[block + 1] = sum;
+    });
+    before[0] = 0;
+    std::partial_sum(before, before + blocks + 1, before);
+    for_each_block([=](Index block) {
+      Index passed = before[block];
+      for (Index i = block * kScanBlock; i < Min((block + 1) * kScanBlock, count); passed += sizes[i++]) {
+        place(i, passed, sizes[i]);
+      }
+    });
+    return before[blocks];
+  }
+
   // Sorts both by key, of which only the low `key_bits` may be set. Values must start out rising; ties keep it so.
   void SortByKey(Span<std::uint64_t> keys, Span<Index> values, int key_bits = 64);
   void SortByKey(Span<Index> keys, Span<Index> values, int key_bits);
@@ -51,18 +97,31 @@ class Backend {
   void CopyIn(void* to, const void* host, std::size_t bytes) { Copy(to, host, bytes); }
   // For host memory that stays as it is until the frame ends.
   void CopyInLasting(void* to, const void* host, std::size_t bytes) { Copy(to, host, bytes); }
-  void CopyOut(void* host, const void* from, std::size_t bytes) { Copy(host, from, bytes); }
+  // Where the host can read the values, from the next Wait until it asks for more work.
+  template <class T>
+  const T* CopyOut(Span<T> values) {
+    return values.data();
+  }
   void Wait() {}
+
+  // Notes when the work asked for so far is done, without waiting for it.
+  void MarkTime() { marks_.push_back(std::chrono::steady_clock::now()); }
+  // From each of this frame's marks to the next.
+  std::vector<double> MillisecondsBetweenMarks();
 
   Arena& scratch() { return scratch_; }
 
  protected:
   MemoryBudget* memory() const { return memory_; }
-  void EndFrame(std::size_t keep_bytes) { scratch_.Reset(keep_bytes); }
+  void EndFrame(std::size_t keep_bytes) {
+    marks_.clear();
+    scratch_.Reset(keep_bytes);
+  }
 
  private:
   static constexpr Index kLightGrain = 2048;
   static constexpr Index kHeavyGrain = 32;
+  static constexpr Index kScanBlock = 4096;
 
   static void ForRanges(Index count, Index grain, absl::FunctionRef<void(Index, Index)> body);
   static void Copy(void* to, const void* from, std::size_t bytes) {
@@ -88,6 +147,7 @@ class Backend {
 
   MemoryBudget* memory_;
   Arena scratch_;
+  std::vector<std::chrono::steady_clock::time_point> marks_;
 };
 
 }  // namespace facet::cpu

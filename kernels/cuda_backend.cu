@@ -1,13 +1,12 @@
 #include <cstring>
-#include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
 #include <string>
 
 #include "kernels/cuda_backend.h"
-#include "kernels/executor.h"
 
 namespace facet::gpu {
 namespace {
+
+constexpr Index kScansPerRound = 256;
 
 class Pinned : public std::pmr::memory_resource {
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
@@ -18,6 +17,12 @@ class Pinned : public std::pmr::memory_resource {
   void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override { cudaFreeHost(memory); }
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };
+
+__global__ void CopyWords(Span<Index> to, const Index* from) {
+  AwaitEarlierKernels();
+  const Index i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < to.size()) to[i] = from[i];
+}
 
 }  // namespace
 
@@ -48,61 +53,98 @@ void GpuMemory::do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /
 }
 
 Backend::Backend(MemoryBudget* memory) : memory_(memory), scratch_(memory) {
-  Check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+  cudaStream_t stream = nullptr;
+  Check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  stream_.reset(stream);
+
+  // Kernels compiled for an older GPU do not wait for each other, whichever GPU they run on.
+  cudaFuncAttributes compiled{};
+  Check(cudaFuncGetAttributes(&compiled, CopyWords));
+  overlap_launches_ = compiled.ptxVersion >= 90 && !getenv("NOPDL");
+
+  unsigned long long* totals = nullptr;
+  Check(cudaMalloc(&totals, kScanThreads * sizeof *totals));
+  scan_totals_.reset(totals);
 }
 
-void Backend::Scan(Span<Index> values) {
-  if (values.empty()) return;
-  const ScratchScope scope(*this);
-  std::size_t bytes = 0;
-  Check(cub::DeviceScan::ExclusiveSum(nullptr, bytes, values.data(), values.data(), values.size(), stream_));
-  void* const space = scratch_.Allocate(bytes);
-  Check(cub::DeviceScan::ExclusiveSum(space, bytes, values.data(), values.data(), values.size(), stream_));
+void Backend::LaunchAny(const void* kernel, Index blocks, Index threads, void** parameters) {
+  if (blocks == 0) return;
+  cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{.gridDim = blocks,
+                                  .blockDim = threads,
+                                  .stream = stream_.get(),
+                                  .attrs = &overlap,
+                                  .numAttrs = overlap_launches_};
+  Check(cudaLaunchKernelExC(&config, kernel, parameters));
 }
 
-template <class Key>
-void Backend::RadixSort(Span<Key> keys, Span<Index> values, int key_bits) {
-  if (keys.empty() || key_bits == 0) return;
-  const ScratchScope scope(*this);
-  cub::DoubleBuffer<Key> key_pair(keys.data(), static_cast<Key*>(scratch_.Allocate(keys.bytes())));
-  cub::DoubleBuffer<Index> value_pair(values.data(), static_cast<Index*>(scratch_.Allocate(values.bytes())));
-  std::size_t bytes = 0;
-  Check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, key_pair, value_pair, keys.size(), 0, key_bits, stream_));
-  void* const space = scratch_.Allocate(bytes);
-  Check(cub::DeviceRadixSort::SortPairs(space, bytes, key_pair, value_pair, keys.size(), 0, key_bits, stream_));
-  if (key_pair.Current() != keys.data()) {
-    Check(cudaMemcpyAsync(keys.data(), key_pair.Current(), keys.bytes(), cudaMemcpyDeviceToDevice, stream_));
+ScanState Backend::NextScan(Index count) {
+  // Numbers come round again, so the totals are cleared at the start of each round.
+  if (scans_ % kScansPerRound == 0) {
+    Check(cudaMemsetAsync(scan_totals_.get(), 0, kScanThreads * sizeof *scan_totals_, stream_.get()));
   }
-  if (value_pair.Current() != values.data()) {
-    Check(cudaMemcpyAsync(values.data(), value_pair.Current(), values.bytes(), cudaMemcpyDeviceToDevice, stream_));
+  return {.sizes = {static_cast<Index*>(scratch_.Allocate(count * sizeof(Index))), count},
+          .stretch = CeilDiv(count, Square(kScanThreads)) * kScanThreads,
+          .totals = scan_totals_.get(),
+          .number = scans_++ % kScansPerRound + 1,
+          .total = static_cast<Index*>(pinned_.Allocate(sizeof(Index)))};
+}
+
+// A kernel reads or writes a little pinned memory sooner than the stream can change to a copy engine and back.
+void Backend::Copy(void* to, const void* from, std::size_t bytes) {
+  static const std::size_t kMostKernelCopyBytes = atoi(getenv("KCOPY") ?: "262144");
+  if (bytes <= kMostKernelCopyBytes && (BitCast<std::size_t>(to) | BitCast<std::size_t>(from) | bytes) % 4 == 0) {
+    const Span<Index> words(static_cast<Index*>(to), bytes / 4);
+    Launch(CopyWords, CeilDiv(words.size(), 256), 256, words, static_cast<const Index*>(from));
+  } else {
+    Check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()));
   }
 }
-
-void Backend::SortByKey(Span<std::uint64_t> keys, Span<Index> values, int key_bits) {
-  RadixSort(keys, values, key_bits);
-}
-
-void Backend::SortByKey(Span<Index> keys, Span<Index> values, int key_bits) { RadixSort(keys, values, key_bits); }
 
 void Backend::CopyIn(void* to, const void* host, std::size_t bytes) {
-  if (bytes > 0) CopyInLasting(to, std::memcpy(pinned_.Allocate(bytes), host, bytes), bytes);
+  if (bytes > 0) Copy(to, std::memcpy(pinned_.Allocate(bytes), host, bytes), bytes);
 }
 
 void Backend::CopyInLasting(void* to, const void* host, std::size_t bytes) {
-  if (bytes > 0) Check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, stream_));
+  if (bytes > 0) Check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, stream_.get()));
 }
 
-void Backend::CopyOut(void* host, const void* from, std::size_t bytes) {
-  if (bytes == 0) return;
+const void* Backend::Land(const void* from, std::size_t bytes) {
   void* const landing = pinned_.Allocate(bytes);
-  Check(cudaMemcpyAsync(landing, from, bytes, cudaMemcpyDeviceToHost, stream_));
+  Copy(landing, from, bytes);
+  return landing;
+}
+
+void Backend::Wait() {
+  Check(cudaStreamSynchronize(stream_.get()));
+  pinned_.Rewind();  // Every copy has finished.
+}
+
+void Backend::MarkTime() {
+  if (marks_ == events_.size()) {
+    cudaEvent_t event = nullptr;
+    Check(cudaEventCreate(&event));
+    events_.emplace_back(event);
+  }
+  Check(cudaEventRecord(events_[marks_++].get(), stream_.get()));
+}
+
+std::vector<double> Backend::MillisecondsBetweenMarks() {
   Wait();
-  std::memcpy(host, landing, bytes);
-  pinned_.Rewind({});  // Every copy in has finished too.
+  std::vector<double> times;
+  for (std::size_t mark = 1; mark < marks_; ++mark) {
+    float time = 0;
+    Check(cudaEventElapsedTime(&time, events_[mark - 1].get(), events_[mark].get()));
+    times.push_back(time);
+  }
+  return times;
 }
 
 void Backend::EndFrame(std::size_t keep_bytes) {
-  cudaStreamSynchronize(stream_);  // A frame that failed may have left copies from the caller's memory under way.
+  // A frame that failed may have left copies from the caller's memory under way.
+  cudaStreamSynchronize(stream_.get());
+  marks_ = 0;
   scratch_.Reset(keep_bytes);
   pinned_.Reset(keep_bytes);
 }

@@ -2,8 +2,11 @@
 
 #include <cuda_runtime.h>
 
+#include <memory>
+#include <vector>
+
 #include "kernels/arena.h"
-#include "kernels/span.h"
+#include "kernels/cuda_kernels.h"
 
 namespace facet::gpu {
 
@@ -28,42 +31,57 @@ class GpuMemory : public std::pmr::memory_resource {
   int ordinal_;
 };
 
-template <class Kernel>
-__global__ void RunKernel(Index count, Kernel kernel) {
-  const Index i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < count) kernel(i);
-}
-
 // Runs kernels on a stream of its own, on the GPU that is current. kernels/cpu_backend.h describes the members.
 class Backend {
  public:
   explicit Backend(MemoryBudget* memory);
-  Backend(const Backend&) = delete;
-  Backend& operator=(const Backend&) = delete;
-  ~Backend() { cudaStreamDestroy(stream_); }
 
   template <class Kernel>
   void ForEach(Index count, const Kernel& kernel) {
-    Launch(count, 256, kernel);
+    Launch(RunKernel<1, Kernel>, CeilDiv(count, 256), 256, count, kernel);
   }
   // Small blocks spread a few heavy threads over more multiprocessors.
   template <class Kernel>
   void ForEachHeavy(Index count, const Kernel& kernel) {
-    Launch(count, 64, kernel);
+    Launch(RunKernel<1, Kernel>, CeilDiv(count, 64), 64, count, kernel);
   }
   template <class Kernel>
   void ForEachWide(Index count, const Kernel& kernel) {
-    Launch(count, 64, kernel);
+    ForEachHeavy(count, kernel);
+  }
+  template <class Kernel>
+  void ForEachInTeams(Index count, const Kernel& kernel) {
+    Launch(RunKernel<kWarp, Kernel>, CeilDiv(count, 4), 4 * kWarp, count, kernel);
   }
 
-  void Scan(Span<Index> values);
+  template <class Sum, class RangeOf, class Add>
+  void SumRanges(Span<Sum> sums, const RangeOf& range_of, const Add& add) {
+    Launch(SumKernel<Sum, RangeOf, Add>, CeilDiv(sums.size(), kSumWarps), kSumWarps * kWarp, sums, range_of, add);
+  }
+
+  template <class SizeOf, class Place>
+  Index Scan(Index count, const SizeOf& size_of, const Place& place) {
+    if (count == 0) return 0;
+    const Arena::Scope scope(scratch_);
+    const ScanState scan = NextScan(count);
+    Launch(ScanKernel<SizeOf, Place>, CeilDiv(count, scan.stretch), kScanThreads, scan, size_of, place);
+    Wait();
+    return *scan.total;
+  }
+
   void SortByKey(Span<std::uint64_t> keys, Span<Index> values, int key_bits = 64);
   void SortByKey(Span<Index> keys, Span<Index> values, int key_bits);
 
   void CopyIn(void* to, const void* host, std::size_t bytes);
   void CopyInLasting(void* to, const void* host, std::size_t bytes);
-  void CopyOut(void* host, const void* from, std::size_t bytes);
-  void Wait() { Check(cudaStreamSynchronize(stream_)); }
+  template <class T>
+  const T* CopyOut(Span<T> values) {
+    return static_cast<const T*>(Land(values.data(), values.bytes()));
+  }
+  void Wait();
+
+  void MarkTime();
+  std::vector<double> MillisecondsBetweenMarks();
 
   Arena& scratch() { return scratch_; }
 
@@ -72,19 +90,32 @@ class Backend {
   void EndFrame(std::size_t keep_bytes);
 
  private:
-  template <class Kernel>
-  void Launch(Index count, Index block, const Kernel& kernel) {
-    if (count == 0) return;
-    RunKernel<<<CeilDiv(count, block), block, 0, stream_>>>(count, kernel);
-    Check(cudaGetLastError());
+  template <auto kDestroy>
+  struct Destroy {
+    void operator()(auto* handle) const { kDestroy(handle); }
+  };
+
+  template <class... Parameters>
+  void Launch(void (*kernel)(Parameters...), Index blocks, Index threads, const Parameters&... parameters) {
+    const void* addresses[] = {&parameters...};
+    LaunchAny(reinterpret_cast<const void*>(kernel), blocks, threads, const_cast<void**>(addresses));
   }
+  void LaunchAny(const void* kernel, Index blocks, Index threads, void** parameters);
   template <class Key>
-  void RadixSort(Span<Key> keys, Span<Index> values, int key_bits);
+  void Sort(Span<Key> keys, Span<Index> values, int key_bits);
+  ScanState NextScan(Index count);
+  const void* Land(const void* from, std::size_t bytes);
+  void Copy(void* to, const void* from, std::size_t bytes);
 
   MemoryBudget* memory_;
   Arena scratch_;
   Arena pinned_{PinnedMemory()};
-  cudaStream_t stream_ = nullptr;
+  std::unique_ptr<CUstream_st, Destroy<cudaStreamDestroy>> stream_;
+  bool overlap_launches_ = false;
+  std::unique_ptr<unsigned long long, Destroy<cudaFree>> scan_totals_;
+  Index scans_ = 0;
+  std::vector<std::unique_ptr<CUevent_st, Destroy<cudaEventDestroy>>> events_;
+  std::size_t marks_ = 0;
 };
 
 }  // namespace facet::gpu

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "kernels/arena.h"
@@ -15,7 +16,7 @@
 namespace facet::FACET_BACKEND {
 
 // What a stage runs on: the back end's loops, sorts and scans, and memory that lasts a frame or a scope.
-// Work is done in the order asked for. On a GPU only Download and Wait wait for it.
+// Work is done in the order asked for. On a GPU only a scan, a download and Wait wait for it.
 class Executor : public Backend {
  public:
   using Backend::Backend;
@@ -37,17 +38,16 @@ class Executor : public Backend {
     CopyIn(copy.data(), values.data(), copy.bytes());
     return copy;
   }
-  template <class T>
-  std::vector<T> Download(Span<T> values) {
-    std::vector<T> copy(values.size());
-    CopyOut(copy.data(), values.data(), values.bytes());
-    return copy;
+  // Host copies of several arrays, for one wait.
+  template <class... T>
+  std::tuple<std::vector<T>...> DownloadAll(Span<T>... arrays) {
+    const std::tuple landed{std::span(CopyOut(arrays), arrays.size())...};
+    Wait();
+    return std::apply([](auto... host) { return std::tuple{std::vector<T>(host.begin(), host.end())...}; }, landed);
   }
   template <class T>
-  T Download(Span<T> values, Index i) {
-    T copy;
-    CopyOut(&copy, values.data() + i, sizeof(T));
-    return copy;
+  std::vector<T> Download(Span<T> values) {
+    return std::get<0>(DownloadAll(values));
   }
 
   // Ends every allocation. A worker keeps its buffers up to a size; those of a large map go back to the device's
@@ -64,16 +64,8 @@ class Executor : public Backend {
   Arena lasting_{memory()};
 };
 
-class ScratchScope {
- public:
-  explicit ScratchScope(Backend& backend) : arena_(backend.scratch()), mark_(arena_.mark()) {}
-  ScratchScope(const ScratchScope&) = delete;
-  ScratchScope& operator=(const ScratchScope&) = delete;
-  ~ScratchScope() { arena_.Rewind(mark_); }
-
- private:
-  Arena& arena_;
-  Arena::Mark mark_;
+struct ScratchScope : Arena::Scope {
+  explicit ScratchScope(Backend& backend) : Scope(backend.scratch()) {}
 };
 
 }  // namespace facet::FACET_BACKEND

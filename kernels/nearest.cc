@@ -1,12 +1,14 @@
 #include "kernels/nearest.h"
 
+#include "kernels/team_nearest.h"
+
 namespace facet::FACET_BACKEND {
 
 void FindNeighbours(Executor& executor, const BoxTree& tree, int count, Span<Neighbours> neighbours) {
   const int found = Min<Index>(count, neighbours.size() - 1);
-  executor.ForEachWide(CeilDiv(neighbours.size(), kLanes), [=] FACET_KERNEL(Index pack) {
+  executor.ForEachInTeams(CeilDiv(neighbours.size(), kLanes), [=] FACET_KERNEL(Index pack) {
     const Index first = pack * kLanes;
-    const Nearest<> nearest(tree, first);
+    const TeamNearest nearest(tree, first);
     for (int lane = 0; lane < kLanes && first + lane < neighbours.size(); ++lane) {
       FACET_UNROLL
       for (int rank = 0; rank < kNearest; ++rank) {

@@ -8,6 +8,8 @@
 namespace facet::FACET_BACKEND {
 
 inline constexpr int kNearest = 16;
+// Only points that the curve failed to order need a search of more; the limit keeps them from taking quadratic time.
+inline constexpr int kMaxLeaves = 4096;
 
 // The exact 16 nearest other points of `Lanes` consecutive points of a tree, ordered by distance and then by index.
 // The lanes walk the tree together, and a candidate sinks through all their lists with no branch.
@@ -40,9 +42,6 @@ class Nearest {
   }
 
  private:
-  // Only points that the curve failed to order need more; the limit keeps them from taking quadratic time.
-  static constexpr int kMaxLeaves = 4096;
-
   // Distance above index. As doubles the same bits have the same order, and every vector unit has their minimum.
   using Entry = std::conditional_t<Lanes == 1, std::uint64_t, double>;
   FACET_KERNEL static Entry Pack(float squared_distance, Index i) {

@@ -11,11 +11,12 @@ UnionFind NewUnionFind(Executor& executor, Index count) {
 Index NumberSets(Executor& executor, UnionFind sets, Span<Index> set_of) {
   const ScratchScope scope(executor);
   const Index count = sets.parent.size();
-  const auto number = executor.Scratch<Index>(count + 1);
-  executor.ForEach(count + 1, [=] FACET_KERNEL(Index i) { number[i] = i < count && sets.parent[i] == i; });
-  executor.Scan(number);
+  const auto number = executor.Scratch<Index>(count);
+  const Index total = executor.Scan(
+      count, [=] FACET_KERNEL(Index i) { return sets.parent[i] == i; },
+      [=] FACET_KERNEL(Index i, Index before, Index) { number[i] = before; });
   executor.ForEach(count, [=] FACET_KERNEL(Index i) { set_of[i] = number[sets.Find(i)]; });
-  return executor.Download(number, count);
+  return total;
 }
 
 }  // namespace facet::FACET_BACKEND

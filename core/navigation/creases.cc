@@ -1,6 +1,6 @@
 #include "core/navigation/creases.h"
 
-#include "core/navigation/parallel.h"
+#include "core/parallel.h"
 
 namespace facet::navigation {
 namespace {

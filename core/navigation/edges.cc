@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/navigation/kinds.h"
-#include "core/navigation/parallel.h"
+#include "core/parallel.h"
 #include "kernels/scalar_math.h"
 
 namespace facet::navigation {

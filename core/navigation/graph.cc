@@ -4,9 +4,9 @@
 #include "core/navigation/edges.h"
 #include "core/navigation/kinds.h"
 #include "core/navigation/outline.h"
-#include "core/navigation/parallel.h"
 #include "core/navigation/tracking.h"
 #include "core/navigation/travel.h"
+#include "core/parallel.h"
 
 namespace facet::navigation {
 namespace {

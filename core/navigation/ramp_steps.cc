@@ -1,7 +1,6 @@
-#include <algorithm>
-
 #include "core/navigation/summaries.h"
 #include "kernels/atomic.h"
+#include "kernels/median.h"
 #include "kernels/scalar_math.h"
 
 namespace facet::FACET_BACKEND {
@@ -47,8 +46,7 @@ double RiseOf(std::span<const Bin> profile) {
     foot = i;
   }
   if (jumps.size() < 2 || jumped < climb / 2 || level_bins * 2 < heights.size()) return 0;
-  std::ranges::sort(jumps);
-  return jumps[jumps.size() / 2];
+  return Median(jumps);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/navigation/creases.h"
-#include "core/navigation/parallel.h"
+#include "core/parallel.h"
 
 namespace facet::navigation {
 namespace {

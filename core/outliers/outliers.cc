@@ -43,8 +43,8 @@ void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& gr
     }
   });
 
-  std::vector<Component> components =
-      RankComponents(executor.Download(sums), executor.Download(points), options, outputs);
+  const auto [host_sums, host_points] = executor.DownloadAll(sums, points);
+  std::vector<Component> components = RankComponents(host_sums, host_points, options, outputs);
   std::vector<std::int32_t> host_verdicts(count);
   for (Index c = 0; c < count; ++c) host_verdicts[c] = components[c].kept ? kNoRegion : kOutlier;
   const auto verdict_of = executor.Upload(host_verdicts);

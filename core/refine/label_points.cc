@@ -102,10 +102,9 @@ FACET_KERNEL bool IsStraggler(const Scene& scene, Span<Vec3f> points, Index s) {
 }  // namespace
 
 Span<std::int32_t> LabelPoints(Executor& executor, const Cloud& cloud, const Scene& scene, Partition facets,
-                               const std::vector<Plane>& host_planes, const std::vector<Index>& host_surface_of,
+                               Span<Plane> planes, const std::vector<Index>& host_surface_of,
                                Span<std::int32_t> verdicts, bool rescue) {
   const ScratchScope scope(executor);
-  const auto planes = executor.Upload(host_planes);
   const auto surface_of = executor.Upload(host_surface_of);
   const auto labels = executor.Allocate<std::int32_t>(cloud.size());
   executor.ForEachWide(verdicts.size(), [=] FACET_KERNEL(Index s) {

@@ -21,7 +21,7 @@ struct Part {
     in_lines += other.in_lines;
     beta += other.beta;
     reach += other.reach;
-    box.Add(other.box);
+    box += other.box;
     return *this;
   }
   FACET_HD double points() const { return moments.weight; }
@@ -42,7 +42,7 @@ struct Seam {
 };
 
 // A surface crosses a wide gap only where its scan lines are that far apart.
-inline bool MayContinue(const Part& a, const Part& b, const Seam& seam) {
+FACET_HD inline bool MayContinue(const Part& a, const Part& b, const Seam& seam) {
   return seam.close > 0 || a.IsLined() || b.IsLined();
 }
 

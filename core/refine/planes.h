@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/refine/part.h"
+#include "kernels/scalar_math.h"
 
 namespace facet {
 
@@ -20,7 +21,19 @@ struct Plane {
   FACET_HD float Tolerance() const { return Max(noise, thickness); }
 };
 
-std::vector<Plane> PlanesOf(const std::vector<Part>& parts);
+FACET_HD inline Plane PlaneOf(const Part& part, const PlaneFit& fit) {
+  constexpr float kLeastThickness = 0.2f;  // Both over the noise.
+  constexpr float kMostThickness = 8.f;
+  const float noise = Max(static_cast<float>(std::sqrt(part.NoiseVariance())), 1e-15f);
+  const float thickness =
+      Clamp(static_cast<float>(std::sqrt(fit.variance.smallest)), kLeastThickness * noise, kMostThickness * noise);
+  return {fit.normal.As<float>(),
+          static_cast<float>(-Dot(fit.normal, fit.centroid)),
+          noise,
+          thickness,
+          static_cast<float>(Log(thickness)),
+          static_cast<float>(part.points())};
+}
 
 // The normals of the largest planes, largest first, that differ from each other. A zero normal is passed over.
 std::vector<Vec3f> MainDirections(std::vector<Plane> planes, std::size_t count);

@@ -11,6 +11,23 @@ namespace {
 
 constexpr int kPasses = 2;
 
+// The executor makes the first trial of every seam, which is most of the work. Few merges follow from each.
+Merged MergeFacets(Executor& executor, const Scene& scene, Partition facets, bool bridge, Index min_points) {
+  const ScratchScope scope(executor);
+  const auto candidates = executor.Scratch<Candidate>(facets.count);
+  const Span<Part> parts = SumParts(executor, scene, MembersOf(executor, facets));
+  executor.ForEachHeavy(parts.size(), [=] FACET_KERNEL(Index p) { candidates[p] = CandidateOf(parts[p]); });
+  const Span<Contact<Seam>> seams = FindSeams(executor, scene, facets);
+  const auto trials = executor.Scratch<Contact<Trial>>(seams.size());
+  executor.ForEachHeavy(seams.size(), [=] FACET_KERNEL(Index i) {
+    const auto& [a, b, seam] = seams[i];
+    trials[i] = {a, b, {.seam = seam, .misfit = Misfit(candidates[a], candidates[b], seam), .stale = false}};
+  });
+  auto [host_candidates, host_trials] = executor.DownloadAll(candidates, trials);
+  if (bridge) AddBridges(host_candidates, host_trials);
+  return MergeCoplanar(std::move(host_candidates), std::move(host_trials), min_points);
+}
+
 }  // namespace
 
 Labelling Refine(Executor& executor, const Cloud& cloud, const Samples& samples, const Graph& graph,
@@ -20,24 +37,26 @@ Labelling Refine(Executor& executor, const Cloud& cloud, const Samples& samples,
   const Tangents tangents = FindTangents(executor, scene, tensors, clusters);
   Partition facets = GatherPatches(executor, scene, tangents, executor.Allocate<Index>(samples.size()));
   for (int pass = 0; pass < kPasses; ++pass) {
-    const std::vector<Part> parts = SumParts(executor, scene, facets);
-    std::vector<Contact<Seam>> seams = FindSeams(executor, scene, facets);
-    if (pass > 0) AddBridges(parts, seams);
-    const Merged merged = MergeCoplanar(parts, std::move(seams), options.min_region_points);
-    facets = Renumber(executor, facets, merged.numbers, merged.parts.size(), facets.of);
-    const std::vector<Plane> planes = PlanesOf(merged.parts);
+    const Merged merged = MergeFacets(executor, scene, facets, /*bridge=*/pass > 0, options.min_region_points);
+    facets = Renumber(executor, facets, merged.numbers, merged.planes.size(), facets.of);
+    const Span<Plane> planes = executor.Upload(merged.planes);
     DropRedundant(executor, cloud, scene, planes, facets);
     Relabel(executor, scene, planes, facets);
   }
 
-  const std::vector<Part> parts = SumParts(executor, scene, facets);
+  const Groups members = MembersOf(executor, facets);
+  const Span<Part> sums = SumParts(executor, scene, members);
+  const Span<QuadricSums> quadric_sums = SumQuadrics(executor, cloud, scene, members, sums);
+  const auto planes = Tabulate<Plane>(executor, sums.size(),
+                                      [=] FACET_KERNEL(Index f) { return PlaneOf(sums[f], sums[f].moments.Fit()); });
   const Partition with_the_rest{
       Tabulate<Index>(executor, samples.size(), [=] FACET_KERNEL(Index s) { return Min(facets.of[s], facets.count); }),
       facets.count + 1};
-  const Surfaces surfaces = JoinSmoothly(parts, SumQuadrics(executor, cloud, scene, facets, parts),
-                                         FindSeams(executor, scene, with_the_rest));
+  const auto [parts, quadrics, seams] =
+      executor.DownloadAll(sums, quadric_sums, FindSeams(executor, scene, with_the_rest));
+  const Surfaces surfaces = JoinSmoothly(parts, quadrics, seams);
   const bool rescue = options.outliers == OutlierMode::kScene && !options.beta;
-  return {LabelPoints(executor, cloud, scene, facets, PlanesOf(parts), surfaces.numbers, verdicts, rescue),
+  return {LabelPoints(executor, cloud, scene, facets, planes, surfaces.numbers, verdicts, rescue),
           Renumber(executor, facets, surfaces.numbers, surfaces.planar.size(), facets.of), surfaces.planar};
 }
 

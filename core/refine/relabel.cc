@@ -16,9 +16,8 @@ constexpr float kRedundantShare = 0.6f;
 
 }  // namespace
 
-void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& host_planes, Partition facets) {
+void Relabel(Executor& executor, const Scene& scene, Span<Plane> planes, Partition facets) {
   const ScratchScope scope(executor);
-  const auto planes = executor.Upload(host_planes);
   Span<Index> from = facets.of, to = executor.Scratch<Index>(from.size());
   // The second round writes back into `facets`.
   for (int round = 0; round < 2; ++round, std::swap(from, to)) {
@@ -39,10 +38,8 @@ void Relabel(Executor& executor, const Scene& scene, const std::vector<Plane>& h
   }
 }
 
-void DropRedundant(Executor& executor, const Cloud& cloud, const Scene& scene, const std::vector<Plane>& host_planes,
-                   Partition facets) {
+void DropRedundant(Executor& executor, const Cloud& cloud, const Scene& scene, Span<Plane> planes, Partition facets) {
   const ScratchScope scope(executor);
-  const auto planes = executor.Upload(host_planes);
   const auto explained_points = Fill(executor, executor.Scratch<Index>(facets.count), Index{0});
   executor.ForEachWide(facets.of.size(), [=] FACET_KERNEL(Index s) {
     const Index own = facets.of[s];

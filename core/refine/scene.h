@@ -24,10 +24,11 @@ FACET_KERNEL inline bool IsLine(const Samples& samples, Index s) {
   return samples.PointsIn(s) < 3 || minors < Square(0.2f * c.Trace());
 }
 
-std::vector<Part> SumParts(Executor& executor, const Scene& scene, Partition partition);
-std::vector<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Partition partition);
+// These return scratch memory.
+Span<Part> SumParts(Executor& executor, const Scene& scene, Groups groups);
+Span<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Partition partition);
 // Over about a thousand points of each part.
-std::vector<QuadricSums> SumQuadrics(Executor& executor, const Cloud& cloud, const Scene& scene, Partition partition,
-                                     const std::vector<Part>& parts);
+Span<QuadricSums> SumQuadrics(Executor& executor, const Cloud& cloud, const Scene& scene, Groups groups,
+                              Span<Part> parts);
 
 }  // namespace facet::FACET_BACKEND

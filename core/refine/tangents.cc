@@ -61,12 +61,13 @@ Tangents FindTangents(Executor& executor, const Scene& scene, Span<Tensor> tenso
     tangents.cores[s] = kNone;
     tangents.supports[s] = 0;
   });
-  std::vector<Plane> host_planes = PlanesOf(SumParts(executor, scene, clusters));
-  for (Plane& plane : host_planes) {
-    if (plane.points < kMinCorePoints || plane.thickness > kMaxCoreThickness * plane.noise) plane.normal = {};
-  }
-  const auto planes = executor.Upload(host_planes);
-  const auto directions = executor.Upload(MainDirections(host_planes, kMainDirections));
+  const Span<Part> parts = SumParts(executor, scene, MembersOf(executor, clusters));
+  const auto planes = Tabulate<Plane>(executor, parts.size(), [=] FACET_KERNEL(Index c) {
+    if (parts[c].points() < kMinCorePoints) return Plane{};
+    const Plane plane = PlaneOf(parts[c], parts[c].moments.Fit());
+    return plane.thickness > kMaxCoreThickness * plane.noise ? Plane{} : plane;
+  });
+  const auto directions = executor.Upload(MainDirections(executor.Download(planes), kMainDirections));
 
   executor.ForEachWide(samples.size(), [=] FACET_KERNEL(Index s) {
     if (clusters.of[s] == kNone) return;

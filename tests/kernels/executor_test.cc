@@ -12,7 +12,7 @@
 namespace facet::FACET_BACKEND {
 namespace {
 
-constexpr Index kSizes[] = {0, 1, 17, 1000, 70'001};
+constexpr Index kSizes[] = {0, 1, 17, 256, 257, 1000, 2049, 70'001, 600'000};
 
 template <class T>
 std::vector<T> RandomBits(Index size, int bits) {
@@ -51,9 +51,11 @@ EXECUTOR_TEST(ScansAndSelects) {
     }
     EXPECT_EQ(executor.Download(Select(executor, size, [=] FACET_KERNEL(Index i) { return device_values[i] % 2; })),
               odd);
-    executor.Scan(device_values);
+    const Layout layout = LayOut(executor, size, [=] FACET_KERNEL(Index i) { return device_values[i]; });
+    values.push_back(0);
     std::exclusive_scan(values.begin(), values.end(), values.begin(), 0u);
-    EXPECT_EQ(executor.Download(device_values), values);
+    EXPECT_EQ(executor.Download(layout.begin), values);
+    EXPECT_EQ(layout.total, values.back());
   }
 }
 
@@ -116,7 +118,7 @@ EXECUTOR_TEST(HilbertCurveStepsToAnAdjacentCell) {
 
 // On a coarse grid, so that many distances tie, and in no order, so that the boxes overlap.
 EXECUTOR_TEST(NeighboursMatchBruteForce) {
-  for (const Index size : {1u, 2u, 16u, 17u, 65u, 1500u}) {
+  for (const Index size : {1u, 2u, 16u, 17u, 65u, 257u, 1500u, 4200u}) {
     std::vector<Vec3f> points;
     for (const Index bits : RandomBits<Index>(size, 12))
       points.push_back(Vec3<Index>{bits >> 8, bits >> 4 & 15, bits & 15}.As<float>());

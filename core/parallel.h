@@ -4,7 +4,7 @@
 
 #include "kernels/portable.h"
 
-namespace facet::navigation {
+namespace facet {
 
 // Calls body(i) for each i below count, on several threads if that is worth waking them.
 template <class Body>
@@ -13,4 +13,4 @@ void ForEachOnHost(std::size_t count, bool threaded, const Body& body) {
   for (Index i = 0; i < count; ++i) body(i);
 }
 
-}  // namespace facet::navigation
+}  // namespace facet
