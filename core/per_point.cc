@@ -8,10 +8,9 @@ template <class Host, class T, class ValueOf>
 std::vector<Host> ByInput(Executor& executor, const Cloud& cloud, T invalid, ValueOf value_of) {
   static_assert(sizeof(Host) == sizeof(T));
   const ScratchScope scope(executor);
-  const auto values = Fill(executor, executor.Scratch<T>(cloud.inputs.size()), invalid);
-  executor.ForEach(cloud.size(), [=] FACET_KERNEL(Index i) {
-    const T value = value_of(i);
-    for (Index copy = cloud.first_input[i]; copy < cloud.first_input[i + 1]; ++copy) values[cloud.inputs[copy]] = value;
+  const auto values = executor.Scratch<T>(cloud.inputs.size());
+  ForEachInStretches(executor, cloud.first_input, values.size(), [=] FACET_KERNEL(Index i, Index copy) {
+    values[cloud.inputs[copy]] = i < cloud.size() ? value_of(i) : invalid;
   });
   return executor.Download(Span(reinterpret_cast<Host*>(values.data()), values.size()));
 }
@@ -29,9 +28,9 @@ void ReportPoints(Executor& executor, const LabelledCloud& labelled, const Sampl
   if (!outputs.normals && !outputs.saliencies && !outputs.words) return;
 
   const ScratchScope scope(executor);
-  const auto sample_of = Tabulate<Index>(executor, cloud.size(), [=] FACET_KERNEL(Index i) {
-    return labels[i] == kOutlier ? kNone : LowerBound(samples.first_point, i + 1) - 1;
-  });
+  const auto sample_of = executor.Scratch<Index>(cloud.size());
+  ForEachInStretches(executor, samples.first_point, cloud.size(),
+                     [=] FACET_KERNEL(Index s, Index i) { sample_of[i] = labels[i] == kOutlier ? kNone : s; });
   if (outputs.normals) {
     std::vector<Vec3f> host_planes(result.regions.size());
     for (const Region& region : result.regions) {

@@ -30,13 +30,8 @@ Groups Reorder(Executor& executor, Groups groups, const std::vector<Index>& orde
   for (const Index g : order) host_begin.push_back(host_begin.back() + static_cast<Index>(sums[g].moments.weight));
   const Groups reordered{executor.Scratch<Index>(host_begin.back()), executor.Upload(host_begin)};
   const auto old_group = executor.Upload(order);
-  constexpr Index kRun = 16;
-  executor.ForEach(CeilDiv(host_begin.back(), kRun), [=] FACET_KERNEL(Index run) {
-    Index r = LowerBound(reordered.begin, run * kRun + 1) - 1;
-    for (Index i = run * kRun; i < Min((run + 1) * kRun, reordered.members.size()); ++i) {
-      while (i >= reordered.begin[r + 1]) ++r;
-      reordered.members[i] = groups[old_group[r]][i - reordered.begin[r]];
-    }
+  ForEachInStretches(executor, reordered.begin, reordered.members.size(), [=] FACET_KERNEL(Index r, Index i) {
+    reordered.members[i] = groups[old_group[r]][i - reordered.begin[r]];
   });
   return reordered;
 }
@@ -46,9 +41,8 @@ Groups Reorder(Executor& executor, Groups groups, const std::vector<Index>& orde
 Labelling SpreadToPoints(Executor& executor, const Cloud& cloud, const Samples& samples, Partition groups,
                          Span<std::int32_t> verdicts) {
   const auto labels = executor.Allocate<std::int32_t>(cloud.size());
-  executor.ForEach(samples.size(), [=] FACET_KERNEL(Index s) {
-    const std::int32_t label = groups.of[s] == kNone ? verdicts[s] : static_cast<std::int32_t>(groups.of[s] + 1);
-    for (Index i = samples.first_point[s]; i < samples.first_point[s + 1]; ++i) labels[i] = label;
+  ForEachInStretches(executor, samples.first_point, cloud.size(), [=] FACET_KERNEL(Index s, Index i) {
+    labels[i] = groups.of[s] == kNone ? verdicts[s] : static_cast<std::int32_t>(groups.of[s] + 1);
   });
   return {.labels = labels, .samples = groups};
 }

@@ -60,6 +60,20 @@ FACET_KERNEL Index LowerBound(Span<T> values, T value) {
   return low;
 }
 
+// Calls visit(g, i) for each i below `count`, where g is the last index at which rising `begin` holds i or less.
+// The work is shared evenly however large one g's stretch is.
+template <class Visit>
+void ForEachInStretches(Executor& executor, Span<Index> begin, Index count, Visit visit) {
+  constexpr Index kRun = Square(kLanes);
+  executor.ForEachHeavy(CeilDiv(count, kRun), [=] FACET_KERNEL(Index run) {
+    Index g = LowerBound(begin, run * kRun + 1) - 1;
+    for (Index i = run * kRun; i < Min((run + 1) * kRun, count); ++i) {
+      while (g + 1 < begin.size() && begin[g + 1] <= i) ++g;
+      visit(g, i);
+    }
+  });
+}
+
 // Group g is members[begin[g]] up to members[begin[g + 1]], rising.
 struct Groups {
   Span<Index> members;

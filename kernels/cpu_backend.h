@@ -14,6 +14,8 @@ namespace facet::cpu {
 
 // How many elements a kernel written over lanes handles in one call. On a GPU a warp does that job.
 inline constexpr int kLanes = 16;
+// The most that one of a worker's arenas keeps from frame to frame.
+inline constexpr std::size_t kKeepBytes = std::size_t{192} << 20;
 
 // Runs kernels on the threads of the calling oneTBB arena. kernels/cuda_backend.h has the same members.
 class Backend {

@@ -7,6 +7,7 @@ namespace facet::gpu {
 namespace {
 
 constexpr Index kScansPerRound = 256;
+constexpr std::size_t kKeepPinnedBytes = std::size_t{192} << 20;
 
 class Pinned : public std::pmr::memory_resource {
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
@@ -146,7 +147,7 @@ void Backend::EndFrame(std::size_t keep_bytes) {
   cudaStreamSynchronize(stream_.get());
   marks_ = 0;
   scratch_.Reset(keep_bytes);
-  pinned_.Reset(keep_bytes);
+  pinned_.Reset(Min(keep_bytes, kKeepPinnedBytes));
 }
 
 }  // namespace facet::gpu

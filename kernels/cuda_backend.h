@@ -11,6 +11,8 @@
 namespace facet::gpu {
 
 inline constexpr int kLanes = 1;
+// More than on a CPU, because freeing a GPU's memory stalls all its workers.
+inline constexpr std::size_t kKeepBytes = std::size_t{1} << 30;
 
 // Throws OutOfMemory, after which the device is still usable, or DeviceLost.
 void Check(cudaError_t error);

@@ -59,8 +59,6 @@ class Executor : public Backend {
   }
 
  private:
-  static constexpr std::size_t kKeepBytes = std::size_t{192} << 20;
-
   Arena lasting_{memory()};
 };
 
