@@ -66,10 +66,9 @@ template <class Visit>
 void ForEachInStretches(Executor& executor, Span<Index> begin, Index count, Visit visit) {
   constexpr Index kRun = Square(kLanes);
   executor.ForEachHeavy(CeilDiv(count, kRun), [=] FACET_KERNEL(Index run) {
-    Index g = LowerBound(begin, run * kRun + 1) - 1;
-    for (Index i = run * kRun; i < Min((run + 1) * kRun, count); ++i) {
-      while (g + 1 < begin.size() && begin[g + 1] <= i) ++g;
-      visit(g, i);
+    const Index end = Min((run + 1) * kRun, count);
+    for (Index i = run * kRun, g = LowerBound(begin, i + 1) - 1; i < end; ++g) {
+      for (const Index stop = g + 1 < begin.size() ? Min(begin[g + 1], end) : end; i < stop; ++i) visit(g, i);
     }
   });
 }
@@ -102,7 +101,7 @@ Groups GroupBy(Executor& executor, Index count, Index keys, KeyOf key_of) {
 // The order is fixed: runs of members first, then the runs, so one large group does not fall to one thread.
 template <class Sum, class Add>
 Span<Sum> SumGroups(Executor& executor, Groups groups, Add add) {
-  const Index length = groups.members.size() < (1 << 15) ? kStrands : 8 * kStrands;
+  const Index length = Strands::kMost * (groups.members.size() < (1 << 15) ? 1 : 8);
   const auto sums = executor.Scratch<Sum>(groups.count());
   const ScratchScope scope(executor);
   // Each run that lies wholly in one group is summed here.

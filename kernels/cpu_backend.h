@@ -58,9 +58,9 @@ class Backend {
   template <class Sum, class RangeOf, class Add>
   void SumRanges(Span<Sum> sums, const RangeOf& range_of, const Add& add) {
     ForEachWide(sums.size(), [=](Index r) {
-      const Range range = range_of(r);
+      const Strands strands(range_of(r));
       Sum sum{};
-      for (Index strand = 0; strand < StrandsIn(range); ++strand) sum += SumStrand<Sum>(range, strand, add);
+      for (Index strand = 0; strands.Has(strand); ++strand) sum += strands.SumOf<Sum>(strand, add);
       sums[r] = sum;
     });
   }

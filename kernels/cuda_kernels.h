@@ -33,18 +33,19 @@ inline constexpr Index kSumWarps = 2;
 // A warp for each range and a thread for each strand.
 template <class Sum, class RangeOf, class Add>
 __global__ void SumKernel(Span<Sum> sums, const __grid_constant__ RangeOf range_of, const __grid_constant__ Add add) {
-  static_assert(kStrands == kWarp);
-  __shared__ cub::Uninitialized<Sum[kSumWarps][kStrands]> shared;
+  static_assert(Strands::kMost == kWarp);
+  __shared__ cub::Uninitialized<Sum[kSumWarps][kWarp]> shared;
   AwaitEarlierKernels();
   const Index warp = threadIdx.x / kWarp, lane = threadIdx.x % kWarp, r = blockIdx.x * kSumWarps + warp;
   if (r >= sums.size()) return;
-  Sum* const strands = shared.Alias()[warp];
-  const Range range = range_of(r);
-  if (lane < StrandsIn(range)) strands[lane] = SumStrand<Sum>(range, lane, add);
+  Sum* const parts = shared.Alias()[warp];
+  const Strands strands(range_of(r));
+  if (strands.Has(lane)) parts[lane] = strands.SumOf<Sum>(lane, add);
+  const Index count = CountBits(__ballot_sync(~0u, strands.Has(lane)));
   __syncwarp();
   if (lane > 0) return;
   Sum sum{};
-  for (Index strand = 0; strand < StrandsIn(range); ++strand) sum += strands[strand];
+  for (Index strand = 0; strand < count; ++strand) sum += parts[strand];
   sums[r] = sum;
 }
 

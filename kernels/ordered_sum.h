@@ -9,17 +9,27 @@ struct Range {
   Index first = 0, end = 0, owner = 0;
 };
 
-// Every back end sums a range in this order, which suits a warp: item i goes to strand i modulo 32, counting from the
-// first, and then the strands are added up in turn.
-inline constexpr Index kStrands = 32;
+// Every back end sums a range in this order, which suits a warp: it is cut into at most 32 strands of equal length but
+// for the last, each is summed, and then their sums are added up in turn.
+class Strands {
+ public:
+  static constexpr Index kMost = 32;
 
-FACET_KERNEL inline Index StrandsIn(Range range) { return Min(range.end - range.first, kStrands); }
+  FACET_KERNEL explicit Strands(Range range) : range_(range), length_(CeilDiv(range.end - range.first, kMost)) {}
 
-template <class Sum, class Add>
-FACET_KERNEL Sum SumStrand(Range range, Index strand, const Add& add) {
-  Sum sum{};
-  for (Index i = range.first + strand; i < range.end; i += kStrands) add(sum, range.owner, i);
-  return sum;
-}
+  FACET_KERNEL bool Has(Index strand) const { return range_.first + strand * length_ < range_.end; }
+
+  template <class Sum, class Add>
+  FACET_KERNEL Sum SumOf(Index strand, const Add& add) const {
+    const Index first = range_.first + strand * length_, end = Min(first + length_, range_.end);
+    Sum sum{};
+    for (Index i = first; i < end; ++i) add(sum, range_.owner, i);
+    return sum;
+  }
+
+ private:
+  Range range_;
+  Index length_;
+};
 
 }  // namespace facet::FACET_BACKEND
