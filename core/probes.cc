@@ -118,15 +118,18 @@ struct Thinnings {
   Thinning of[kThinnings];
   int count = 0;
 
-  FACET_KERNEL int WithReading(Index r) const {
+  FACET_HD int WithReading(Index r) const {
     int t = 0;
     while (r >= of[t].end_reading) ++t;
     return t;
   }
-  // A probe that found a surface in the whole cloud takes no more readings of its own.
+  // A probe that has found a surface takes no more readings of its own.
   FACET_KERNEL bool Wants(Index r, Span<Look> looks) const {
     const int t = WithReading(r);
-    return t == 0 || of[t].sharing > 1 || !looks[r - of[t].first_reading].IsSurface();
+    for (int earlier = 0; earlier < t && of[t].sharing == 1; ++earlier) {
+      if (looks[of[earlier].first_reading + r - of[t].first_reading].IsSurface()) return false;
+    }
+    return true;
   }
 };
 
@@ -162,8 +165,11 @@ Span<Probe> TakeProbes(Executor& executor, const Cloud& cloud, Index stride) {
   const auto readings = executor.Scratch<Readings>(count);
   const auto looks = executor.Scratch<Look>(count);
   const auto middle_of = [=] FACET_KERNEL(Index p) { return Min(p * stride + stride / 2, cloud.size() - 1); };
-  // The whole cloud first, since it answers most probes, and then all its thinnings at once.
-  for (const Range round : {Range{0, probes.size()}, Range{probes.size(), count}}) {
+  // A round holds one reading of each probe's own. The last also holds all the shared ones.
+  for (Range round; round.end < count;) {
+    const int next = thinnings.WithReading(round.end) + 1;
+    const bool last = next == thinnings.count || thinnings.of[next].sharing > 1;
+    round = {round.end, last ? count : thinnings.of[next].first_reading};
     constexpr Index kPacks = 16 / kLanes;
     executor.ForEachInTeams((round.end - round.first) * kPacks, [=] FACET_KERNEL(Index task) {
       const Index r = round.first + task / kPacks;
