@@ -45,22 +45,10 @@ Borders FindBorders(Executor& executor, const Graph& graph, Partition partition)
     }
   });
   executor.SortByKey(keys, members, 2 * bits);
-  const auto begin = executor.Scratch<Index>(places.total + 1);
-  const auto pairs = executor.Scratch<GroupPair>(places.total);
-  const auto starts_border = [=] FACET_KERNEL(Index i) {
+  const auto begin = Select(executor, places.total + 1, [=] FACET_KERNEL(Index i) {
     return i == 0 || i == places.total || keys[i] != keys[i - 1];
-  };
-  const Index count =
-      executor.Scan(
-          places.total + 1, starts_border,
-          [=] FACET_KERNEL(Index i, Index border, Index starts) {
-            if (starts == 0) return;
-            begin[border] = i;
-            if (i < places.total)
-              pairs[border] = {static_cast<Index>(keys[i] >> bits), static_cast<Index>(keys[i]) & ((1u << bits) - 1)};
-          }) -
-      1;
-  return {pairs.Slice(0, count), {members, begin.Slice(0, count + 1)}, crossings};
+  });
+  return {{members, begin}, crossings, keys, bits};
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -30,9 +30,15 @@ struct GroupPair {
 
 // Every pair of groups with a link between them, in order, and the crossings either way. In scratch memory.
 struct Borders {
-  Span<GroupPair> pairs;
   Groups groups;  // Of crossings.
   Span<Crossing> crossings;
+  Span<std::uint64_t> keys;  // For each of the groups' members, a above b.
+  int bits;                  // Of b.
+
+  FACET_KERNEL GroupPair PairOf(Index border) const {
+    const std::uint64_t key = keys[groups.begin[border]];
+    return {static_cast<Index>(key >> bits), static_cast<Index>(key) & ((1u << bits) - 1)};
+  }
 };
 Borders FindBorders(Executor& executor, const Graph& graph, Partition partition);
 
@@ -42,7 +48,8 @@ Span<Contact<Sum>> FindContacts(Executor& executor, const Graph& graph, Partitio
   const Borders borders = FindBorders(executor, graph, partition);
   return SumGroups<Contact<Sum>>(executor, borders.groups,
                                  [=] FACET_KERNEL(Contact<Sum> & contact, Index border, Index c) {
-                                   contact.a = borders.pairs[border].a, contact.b = borders.pairs[border].b;
+                                   const GroupPair pair = borders.PairOf(border);
+                                   contact.a = pair.a, contact.b = pair.b;
                                    add(contact.sum, borders.crossings[c].sample, borders.crossings[c].links);
                                  });
 }

@@ -17,6 +17,9 @@ struct Probe {
   float line_width = 0;  // Of a lone scan line, which is the noise in range; 0 if this is no line.
   bool exact = false;    // The nearest points lie in one plane to the last bit.
   bool settled = false;  // No wider neighbourhood can change the noise.
+
+  // The points fill a volume, as dust does: they are no line, and no surface however far they are thinned.
+  FACET_HD bool IsShapeless() const { return normal == Vec3f{} && reach == spacing; }
 };
 
 }  // namespace facet

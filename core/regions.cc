@@ -96,7 +96,10 @@ LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Grap
   labelling.samples = Renumber(executor, labelling.samples, numbers, order.size(), labelling.samples.of);
   {
     const ScratchScope scope(executor);
-    for (const GroupPair pair : executor.Download(FindBorders(executor, graph, labelling.samples).pairs)) {
+    const Borders borders = FindBorders(executor, graph, labelling.samples);
+    const auto pairs =
+        Tabulate<GroupPair>(executor, borders.groups.count(), [=] FACET_KERNEL(Index b) { return borders.PairOf(b); });
+    for (const GroupPair pair : executor.Download(pairs)) {
       result.edges.push_back({.a = pair.a + 1, .b = pair.b + 1});
     }
   }

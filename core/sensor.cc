@@ -56,6 +56,7 @@ float VetNoise(std::vector<Probe>& probes) {
   if (noises.empty()) return 0;
   const float median = Median(noises);
   for (Probe& probe : probes) {
+    // This also gives a probe with no surface a noise of 0, so that only very thin planes are believed in clutter.
     if (probe.noise_across > probe.noise && probe.noise_across < kMaxAcross * median) probe.noise = probe.noise_across;
     if (probe.line_width > 0) probe.noise = Max(probe.noise, kNoiseOverLine * probe.line_width);
     if (probe.noise > Max(kMaxOverMedian * median, 0.2f * probe.spacing)) probe.noise = -1;
@@ -74,8 +75,10 @@ void MakeUniform(std::vector<Probe>& probes) {
   for (const Probe& probe : surfaces) area += probe.spacing;
   auto typical = surfaces.begin();
   for (double passed = typical->spacing; passed * 2 < area; passed += typical->spacing) ++typical;
-  for (Probe& probe : probes)
-    probe.spacing = typical->spacing, probe.reach = typical->reach, probe.noise = typical->noise;
+  for (Probe& probe : probes) {
+    probe.spacing = typical->spacing, probe.reach = typical->reach;
+    probe.noise = typical->noise, probe.normal = typical->normal;
+  }
 }
 
 std::optional<Vec3f> LayerDirection(const std::vector<Probe>& probes) {

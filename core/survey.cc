@@ -18,6 +18,9 @@ constexpr float kLeastNoiseOverSpacing = 0.04f;
 constexpr float kRoughNoiseOverSpacing = 0.1f;
 constexpr float kCellOverNoise = 2.f;
 constexpr float kCellOverSpacing = 0.4f;
+// Dust has no flat cells to thin it, and among single points some always lie in a plane by chance.
+constexpr float kDustCellOverSpacing = 1.2f;
+constexpr int kLeastDustProbes = 15;
 constexpr float kNoiseOverScale = 0.08f;
 constexpr float kCellOverScale = 0.3f;
 
@@ -32,12 +35,13 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
                             float usual_noise, Given given) {
   const auto range = [&](Index i) { return scanned ? ranges.To(probes[i].position) : 1.f; };
   float spacings[16], reaches[16], noises[16];
-  int found = 0, surfaces = 0;
+  int found = 0, surfaces = 0, shapeless = 0;
   for (int k = 0; k < 16; ++k) {
     const Index i = k == 0 ? p : near.of[k - 1];
     spacings[k] = reaches[k] = noises[k] = kHuge;
     if (k > 0 && i == p) continue;
     ++found;
+    shapeless += probes[i].IsShapeless();
     spacings[k] = probes[i].spacing / range(i);
     reaches[k] = probes[i].reach / range(i);
     if (probes[i].noise < 0) continue;
@@ -49,13 +53,16 @@ FACET_KERNEL Lengths Derive(Span<Probe> probes, Index p, const Neighbours& near,
   float noise =
       surfaces * 4 > found ? RankOf16(noises, surfaces / 2) : Max(usual_noise, kRoughNoiseOverSpacing * spacing);
   noise = given.noise > 0 ? given.noise : Max(noise, kLeastNoiseOverSpacing * spacing);
-  const float cell = Max(Max(kCellOverNoise * noise, kCellOverSpacing * spacing), kCellOverScale * given.scale);
+  const bool dusty = probes[p].IsShapeless() && shapeless >= kLeastDustProbes;
+  const float cell = Max(Max(kCellOverNoise * noise, (dusty ? kDustCellOverSpacing : kCellOverSpacing) * spacing),
+                         kCellOverScale * given.scale);
   const float beta = Max(kBetaOverSpacing * spacing, kBetaOverNoise * noise);
   return {.beta = beta,
           .reach = Max(Max(kReachOverSpacing * spacing + kReachOverLineGap * Max(reach - spacing, 0.f), 2 * beta),
                        given.scale),
           .noise = Max(Max(noise, kNoiseOverScale * given.scale), 1e-15f),
-          .cell = given.cell > 0 ? given.cell : cell};
+          .cell = given.cell > 0 ? given.cell : cell,
+          .dusty = dusty};
 }
 
 }  // namespace

@@ -9,10 +9,11 @@ namespace facet::FACET_BACKEND {
 
 // The lengths that the stages work with at one place, in the cloud's unit.
 struct Lengths {
-  float beta = 0;   // Points this near each other are neighbours on a surface. A given beta does not change it.
-  float reach = 0;  // A surface continues across a gap this wide.
-  float noise = 0;  // The standard deviation of points about their surface, or what the scale smooths away.
-  float cell = 0;   // A sampling cell is no smaller.
+  float beta = 0;      // Points this near each other are neighbours on a surface. A given beta does not change it.
+  float reach = 0;     // A surface continues across a gap this wide.
+  float noise = 0;     // The standard deviation of points about their surface, or what the scale smooths away.
+  float cell = 0;      // A sampling cell is no smaller.
+  bool dusty = false;  // Nearly all the probes around are shapeless.
 };
 
 // Those lengths all over a cloud, measured from it unless the options give them.

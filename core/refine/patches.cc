@@ -38,6 +38,13 @@ FACET_KERNEL Index Leader(const Scene& scene, Span<float> supports, Index s) {
   return best;
 }
 
+// A cell of dust has points enough for a patch, so it must be thin as well.
+FACET_KERNEL bool MaySeed(const Scene& scene, Index s) {
+  const Lengths& lengths = scene.samples.lengths[s];
+  return scene.normals[s] != Vec3f{} && (!lengths.dusty || scene.samples.covariances[s].Along(scene.normals[s]) <=
+                                                               Square(kMaxPatchDistance * lengths.noise));
+}
+
 }  // namespace
 
 Partition GatherPatches(Executor& executor, const Scene& scene, const Tangents& tangents, Span<Index> into) {
@@ -56,7 +63,7 @@ Partition GatherPatches(Executor& executor, const Scene& scene, const Tangents& 
   const auto points = Fill(executor, executor.Scratch<Index>(size), Index{0});
   executor.ForEach(size, [=] FACET_KERNEL(Index s) {
     const Index root = into[s] = sets.Find(s);
-    if (scene.normals[s] != Vec3f{} && AtomicLoad(points[root]) < kMinPatchPoints) {
+    if (MaySeed(scene, s) && AtomicLoad(points[root]) < kMinPatchPoints) {
       AtomicAdd(points[root], scene.samples.PointsIn(s));
     }
   });

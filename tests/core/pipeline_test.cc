@@ -7,6 +7,7 @@
 #include <numeric>
 #include <random>
 
+#include "sim/random.h"
 #include "sim/scan.h"
 #include "sim/worlds.h"
 #include "tests/core/quality.h"
@@ -196,6 +197,22 @@ TEST(Pipeline, AMillionCopiesOfAPointCountAsOne) {
   EXPECT_EQ(labels.back(), labels[100]);
   EXPECT_GE(Agreement(expected, std::span(labels).first(expected.size())), 0.98)
       << "the copies only turn the cells' axes";
+}
+
+TEST(Pipeline, DustOverAFloorIsThinnedAndMostlyInNoPlane) {
+  constexpr int kEach = 100'000;
+  sim::Random random(5);
+  const auto draw = [&](double low, double high) { return static_cast<float>(random.Uniform(low, high)); };
+  const Points points = Generate(2 * kEach, [&](float i) {
+    return i < kEach ? std::array{draw(-4, 4), draw(-4, 4), draw(-1.005, -0.995)}
+                     : std::array{draw(1, 3), draw(1, 3), draw(0, 2)};
+  });
+  const auto cpu = OpenCpu(250 * points.size());
+  const absl::StatusOr<Result> result = (*cpu->NewSegmenter())->Segment(FrameOf(points));
+  ASSERT_TRUE(result.ok()) << result.status();
+  EXPECT_GT(std::count(result->labels.begin(), result->labels.begin() + kEach, 1), kEach * 0.99);
+  const auto in_plane = [&](std::int32_t label) { return label > 0 && result->regions[label - 1].planar; };
+  EXPECT_LT(std::count_if(result->labels.begin() + kEach, result->labels.end(), in_plane), kEach * 0.2);
 }
 
 TEST(Pipeline, ReportsWhatWasGivenAndWhatWasMeasured) {
