@@ -42,6 +42,7 @@ class CpuSegmenter : public Segmenter {
           [&] { return cpu::Segment(executor_, frame, options, outputs, checkpoint); });
     });
   }
+  void Trim() override { executor_.EndFrame(); }
 
  private:
   cpu::Executor executor_;

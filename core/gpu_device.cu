@@ -19,6 +19,7 @@ class GpuSegmenter : public Segmenter {
       return status;
     return gpu::Segment(executor_, frame, options, outputs, checkpoint);
   }
+  void Trim() override { executor_.EndFrame(); }
 
  private:
   gpu::Executor executor_;

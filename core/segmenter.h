@@ -26,10 +26,13 @@ class Segmenter {
   // when the device is lost. Only after INTERNAL is the segmenter of no further use.
   virtual absl::StatusOr<Result> Segment(const Frame& frame, const Options& options = {}, const Outputs& outputs = {},
                                          const Checkpoint& checkpoint = {}) = 0;
+
+  // Gives back the buffers that a run of large frames left, as the next small frame would.
+  virtual void Trim() = 0;
 };
 
-// For sizing limits: the working memory a point needs in a cloud of pure noise, five times that of a scan. Options that
-// prevent all thinning can need more, and the frame then fails if the budget runs out.
+// For sizing limits: the working memory a point needs in a cloud that cannot be thinned, six times that of a scan.
+// Options that prevent all thinning can need more, and the frame then fails if the budget runs out.
 inline constexpr std::size_t kWorkingBytesPerPoint = 600;
 
 // A processor and the memory budget that its segmenters share. Safe to use from any thread; it must outlive them.

@@ -47,15 +47,11 @@ void* Arena::Allocate(std::size_t bytes) {
   return slabs_[top_.slabs - 1].memory + std::exchange(top_.used, top_.used + bytes);
 }
 
-void Arena::Reset(std::size_t keep_bytes) {
-  const std::size_t wanted = peak_ + peak_ / 8;
-  if (peak_ > 0) next_slab_bytes_ = 0;
-  if (wanted > keep_bytes) {
-    Free(0);
-  } else if (slabs_.size() > 1) {
-    Free(0);
-    next_slab_bytes_ = wanted;
-  }
+void Arena::Reset(Keep keep) {
+  const std::size_t wanted = peak_ + peak_ / 8, allowed = std::min(std::max(keep.usual, 2 * wanted), keep.most);
+  if (peak_ > 0 || next_slab_bytes_ > allowed) next_slab_bytes_ = 0;
+  if (slabs_.size() > 1 && wanted <= allowed) next_slab_bytes_ = wanted;
+  if (slabs_.size() > 1 || (slabs_.size() == 1 && slabs_[0].bytes > allowed)) Free(0);
   top_ = {};
   peak_ = 0;
 }

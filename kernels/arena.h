@@ -41,6 +41,11 @@ class Arena {
     std::size_t slabs = 0, used = 0, total = 0;
   };
 
+  // An arena keeps up to `usual` bytes from frame to frame, and up to `most` for as long as each frame needs them.
+  struct Keep {
+    std::size_t usual, most;
+  };
+
   // Frees, when it ends, what was allocated since it began.
   class Scope {
    public:
@@ -63,8 +68,8 @@ class Arena {
   // Makes the next slab at least this large, so that growing stacks do not fetch and return one slab after another.
   void Expect(std::size_t bytes) { next_slab_bytes_ = bytes > next_slab_bytes_ ? bytes : next_slab_bytes_; }
   void Rewind() { top_ = {}; }
-  // Empties the arena, and gives its memory back if it holds more than `keep_bytes`.
-  void Reset(std::size_t keep_bytes);
+  // Empties the arena, and gives back the memory that it may not keep.
+  void Reset(Keep keep);
 
  private:
   struct Slab {

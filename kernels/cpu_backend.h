@@ -14,7 +14,7 @@ namespace facet::cpu {
 
 // How many elements a kernel written over lanes handles in one call. On a GPU a warp does that job.
 inline constexpr int kLanes = 16;
-// The most that one of a worker's arenas keeps from frame to frame.
+// The most that one of an idle worker's arenas keeps.
 inline constexpr std::size_t kKeepBytes = std::size_t{192} << 20;
 
 // Runs kernels on the threads of the calling oneTBB arena. kernels/cuda_backend.h has the same members.
@@ -115,9 +115,9 @@ class Backend {
 
  protected:
   MemoryBudget* memory() const { return memory_; }
-  void EndFrame(std::size_t keep_bytes) {
+  void EndFrame(Arena::Keep keep) {
     marks_.clear();
-    scratch_.Reset(keep_bytes);
+    scratch_.Reset(keep);
   }
 
  private:

@@ -7,6 +7,7 @@ namespace facet::gpu {
 namespace {
 
 constexpr Index kScansPerRound = 256;
+constexpr std::size_t kMostKernelCopyBytes = 256 << 10;
 constexpr std::size_t kKeepPinnedBytes = std::size_t{192} << 20;
 
 class Pinned : public std::pmr::memory_resource {
@@ -61,7 +62,7 @@ Backend::Backend(MemoryBudget* memory) : memory_(memory), scratch_(memory) {
   // Kernels compiled for an older GPU do not wait for each other, whichever GPU they run on.
   cudaFuncAttributes compiled{};
   Check(cudaFuncGetAttributes(&compiled, CopyWords));
-  overlap_launches_ = compiled.ptxVersion >= 90 && !getenv("NOPDL");
+  overlap_launches_ = compiled.ptxVersion >= 90;
 
   unsigned long long* totals = nullptr;
   Check(cudaMalloc(&totals, kScanThreads * sizeof *totals));
@@ -94,7 +95,6 @@ ScanState Backend::NextScan(Index count) {
 
 // A kernel reads or writes a little pinned memory sooner than the stream can change to a copy engine and back.
 void Backend::Copy(void* to, const void* from, std::size_t bytes) {
-  static const std::size_t kMostKernelCopyBytes = atoi(getenv("KCOPY") ?: "262144");
   if (bytes <= kMostKernelCopyBytes && (BitCast<std::size_t>(to) | BitCast<std::size_t>(from) | bytes) % 4 == 0) {
     const Span<Index> words(static_cast<Index*>(to), bytes / 4);
     Launch(CopyWords, CeilDiv(words.size(), 256), 256, words, static_cast<const Index*>(from));
@@ -142,12 +142,12 @@ std::vector<double> Backend::MillisecondsBetweenMarks() {
   return times;
 }
 
-void Backend::EndFrame(std::size_t keep_bytes) {
+void Backend::EndFrame(Arena::Keep keep) {
   // A frame that failed may have left copies from the caller's memory under way.
   cudaStreamSynchronize(stream_.get());
   marks_ = 0;
-  scratch_.Reset(keep_bytes);
-  pinned_.Reset(Min(keep_bytes, kKeepPinnedBytes));
+  scratch_.Reset(keep);
+  pinned_.Reset({.usual = kKeepPinnedBytes, .most = keep.most});
 }
 
 }  // namespace facet::gpu

@@ -89,7 +89,7 @@ class Backend {
 
  protected:
   MemoryBudget* memory() const { return memory_; }
-  void EndFrame(std::size_t keep_bytes);
+  void EndFrame(Arena::Keep keep);
 
  private:
   template <auto kDestroy>

@@ -9,7 +9,7 @@ namespace {
 
 constexpr Index kTile = 256;
 constexpr Index kRunsMerged = 8;
-static const Index kMostCountedPerByte = atoi(getenv("RANK") ?: "65536");
+constexpr Index kMostCountedPerByte = 65'536;
 
 template <class Key>
 struct Pairs {

@@ -50,12 +50,12 @@ class Executor : public Backend {
     return std::get<0>(DownloadAll(values));
   }
 
-  // Ends every allocation. A worker keeps its buffers up to a size; those of a large map go back to the device's
-  // budget.
+  // Ends every allocation. The buffers of a large map go back to the device's budget after a frame that had no use for
+  // them, such as one in which nothing was done.
   void EndFrame() {
-    const std::size_t keep_bytes = Min(kKeepBytes, memory()->limit() / 16);
-    Backend::EndFrame(keep_bytes);
-    lasting_.Reset(keep_bytes);
+    const Arena::Keep keep{.usual = kKeepBytes, .most = memory()->limit() / 16};
+    Backend::EndFrame(keep);
+    lasting_.Reset(keep);
   }
 
  private:

@@ -9,6 +9,7 @@ namespace facet::server {
 namespace {
 
 constexpr double kPointsPerWatchdogPeriod = 5e6;
+constexpr std::chrono::seconds kIdleBeforeTrim{2};
 
 }  // namespace
 
@@ -79,7 +80,13 @@ void WorkerPool::Work(Worker& worker) {
   on_change_();
   for (;;) {
     Dispatch();
-    worker.wake.wait(lock, [&] { return worker.job || stopping_; });
+    const auto woken = [&] { return worker.job || stopping_; };
+    if (!worker.wake.wait_for(lock, kIdleBeforeTrim, woken)) {
+      lock.unlock();
+      (*segmenter)->Trim();
+      lock.lock();
+      worker.wake.wait(lock, woken);
+    }
     if (!worker.job) return;
     std::shared_ptr<Job> job = worker.job;
     lock.unlock();

@@ -77,6 +77,18 @@ EXECUTOR_TEST(SumsGroupsOfAnySize) {
   }
 }
 
+EXECUTOR_TEST(VisitsEachItemWithItsStretch) {
+  std::vector<Index> begin, expected;
+  for (const Index bits : RandomBits<Index>(500, 10)) {
+    begin.push_back(expected.size());
+    expected.resize(expected.size() + (bits >> bits % 11) * (bits % 3), begin.size() - 1);
+  }
+  const auto visited = Fill(executor, executor.Scratch<Index>(expected.size()), kNone);
+  ForEachInStretches(executor, executor.Upload(begin), visited.size(),
+                     [=] FACET_KERNEL(Index g, Index i) { visited[i] = g; });
+  EXPECT_EQ(executor.Download(visited), expected);
+}
+
 EXECUTOR_TEST(UnionFindMatchesLabelSpreading) {
   constexpr Index kCount = 1 << 14;
   const std::vector<Index> ends = RandomBits<Index>(kCount, 14);

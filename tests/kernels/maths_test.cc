@@ -82,14 +82,24 @@ TEST(Arena, StopsAllocatingOnceWarmAndGivesBackWhatIsOversize) {
   MemoryBudget budget(&memory, 64 << 20);
   Arena arena(&budget);
   const auto frame = [&](std::size_t bytes) {
-    for (int i = 0; i < 5; ++i) std::fill_n(static_cast<char*>(arena.Allocate(bytes)), bytes, 1);
-    arena.Reset(16 << 20);
+    for (int i = 0; i < 5 && bytes > 0; ++i) std::fill_n(static_cast<char*>(arena.Allocate(bytes)), bytes, 1);
+    arena.Reset({.usual = 8 << 20, .most = 32 << 20});
   };
   frame(1 << 20), frame(1 << 20);
-  const int warm = memory.allocations;
-  frame(1 << 20), frame(1000), frame(1'100'000);
+  int warm = memory.allocations;
+  frame(1 << 20), frame(1000), frame(0), frame(1'100'000);
   EXPECT_EQ(memory.allocations, warm);
-  frame(8 << 20);
+
+  for (const std::size_t small : {1000, 0}) {
+    frame(4 << 20), frame(4 << 20);
+    warm = memory.allocations;
+    frame(4 << 20), frame(3 << 20);
+    EXPECT_EQ(memory.allocations, warm);
+    frame(small);
+    EXPECT_EQ(budget.in_use(), 0);
+  }
+
+  frame(8 << 20), frame(8 << 20);
   EXPECT_EQ(budget.in_use(), 0);
   EXPECT_THROW(arena.Allocate(65 << 20), OutOfMemory);
   EXPECT_EQ(budget.in_use(), 0);

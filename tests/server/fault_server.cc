@@ -64,6 +64,7 @@ class FaultySegmenter : public Segmenter {
     if (std::filesystem::exists("wrong-results")) return Echo(frame, options, outputs);
     return real_->Segment(frame, options, outputs, checkpoint);
   }
+  void Trim() override { real_->Trim(); }
 
  private:
   std::unique_ptr<Segmenter> real_;

@@ -111,6 +111,15 @@ def test_the_point_limit_follows_the_memory_budget(serve):
     assert len(stream.send(frame(2, cloud.tobytes(), seed=0)).labels()) == limit
 
 
+def test_an_idle_worker_gives_back_the_memory_of_large_frames(serve):
+    server = serve("--memory-budget=16GiB", "--workers=1", program="facet-server")
+    stream = server.stream()
+    for id in range(2):
+        assert len(stream.send(frame(id, np.ones((5_000_000, 3), np.float32).tobytes(), seed=0)).labels()) == 5_000_000
+    held = server.status().devices[0].memory_in_use_bytes
+    eventually(lambda: server.status().devices[0].memory_in_use_bytes < held - 200e6)
+
+
 def test_a_stalled_upload_fails_alone(serve):
     server = serve("--upload-timeout=0.3")
     head, *rest = frame(1, numbered(20), chunk=120)
