@@ -22,7 +22,7 @@ REAL_SCANS = {
 
 def valid_points_of(scan: Path) -> Path:
     """The peers read only plain x, y and z."""
-    points = np.asarray(open3d.io.read_point_cloud(str(scan)).points, np.float32)
+    points = np.asarray(open3d.io.read_point_cloud(scan).points, np.float32)
     return write_pcd(scan.stem, points[np.isfinite(points).all(1) & points.any(1)])
 
 

@@ -1,6 +1,7 @@
 #include "core/sensor.h"
 
 #include <algorithm>
+#include <span>
 
 #include "kernels/median.h"
 #include "kernels/moments.h"
@@ -28,7 +29,7 @@ bool SpacingGrowsFrom(std::vector<Probe> probes, Vec3f viewpoint) {
   std::ranges::nth_element(probes.begin() + third, probes.end() - third, probes.end(), {}, range);
   const auto growth = [&](double quantile, auto value) {
     const auto log_in = [&](auto first) {
-      return Log(Max(Quantile(std::ranges::subrange(first, first + third), quantile, value), 1e-30f));
+      return Log(Max(Quantile(std::span(first, third), quantile, value), 1e-30f));
     };
     return log_in(probes.end() - third) - log_in(probes.begin());
   };

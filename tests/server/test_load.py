@@ -115,7 +115,7 @@ def test_an_idle_worker_gives_back_the_memory_of_large_frames(serve):
     server = serve("--memory-budget=16GiB", "--workers=1", program="facet-server")
     stream = server.stream()
     for id in range(2):
-        assert len(stream.send(frame(id, np.ones((5_000_000, 3), np.float32).tobytes(), seed=0)).labels()) == 5_000_000
+        assert len(stream.send(frame(id, np.ones((6_000_000, 3), np.float32).tobytes(), seed=0)).labels()) == 6_000_000
     held = server.status().devices[0].memory_in_use_bytes
     eventually(lambda: server.status().devices[0].memory_in_use_bytes < held - 200e6)
 
