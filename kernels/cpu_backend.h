@@ -37,21 +37,13 @@ class Backend {
   // The same for a heavy kernel whose loops vectorise: it runs with the widest vectors the processor has.
   template <class Kernel>
   void ForEachWide(Index count, const Kernel& kernel) {
-    ForRanges(count, kHeavyGrain, [&](Index begin, Index end) {
-#ifdef __x86_64__
-      if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) {
-        return RunAvx512(kernel, begin, end);
-      }
-      if (__builtin_cpu_supports("avx2")) return RunAvx2(kernel, begin, end);
-#endif
-      Run(kernel, begin, end);
-    });
+    ForRanges(count, kHeavyGrain, [&](Index begin, Index end) { RunWide(kernel, begin, end); });
   }
 
   // The same for a kernel that searches for neighbours. On a GPU a whole warp makes each call, to share the search.
   template <class Kernel>
   void ForEachInTeams(Index count, const Kernel& kernel) {
-    ForEachWide(count, kernel);
+    ForRanges(count, kSearchGrain, [&](Index begin, Index end) { RunWide(kernel, begin, end); });
   }
 
   // Sets sums[r] to a Sum that add(sum, owner, i) has taken each item of range_of(r) into. Sum starts as {} and has +=.
@@ -123,6 +115,7 @@ class Backend {
  private:
   static constexpr Index kLightGrain = 2048;
   static constexpr Index kHeavyGrain = 32;
+  static constexpr Index kSearchGrain = 2;
   static constexpr Index kScanBlock = 4096;
 
   static void ForRanges(Index count, Index grain, absl::FunctionRef<void(Index, Index)> body);
@@ -146,6 +139,14 @@ class Backend {
     for (Index i = begin; i < end; ++i) kernel(i);
   }
 #endif
+  template <class Kernel>
+  static void RunWide(const Kernel& kernel, Index begin, Index end) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) return RunAvx512(kernel, begin, end);
+    if (__builtin_cpu_supports("avx2")) return RunAvx2(kernel, begin, end);
+#endif
+    Run(kernel, begin, end);
+  }
 
   MemoryBudget* memory_;
   Arena scratch_;

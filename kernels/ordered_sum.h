@@ -15,7 +15,8 @@ class Strands {
  public:
   static constexpr Index kMost = 32;
 
-  FACET_KERNEL explicit Strands(Range range) : range_(range), length_(CeilDiv(range.end - range.first, kMost)) {}
+  FACET_KERNEL explicit Strands(Range range)
+      : range_(range), length_(Max(CeilDiv(range.end - range.first, kMost), kLeastLength)) {}
 
   FACET_KERNEL bool Has(Index strand) const { return range_.first + strand * length_ < range_.end; }
 
@@ -28,6 +29,8 @@ class Strands {
   }
 
  private:
+  static constexpr Index kLeastLength = 4;  // Adding up strands costs as much as adding items.
+
   Range range_;
   Index length_;
 };
