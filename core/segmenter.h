@@ -28,7 +28,7 @@ class Segmenter {
                                          const Checkpoint& checkpoint = {}) = 0;
 
   // Gives back the buffers that a run of large frames left, as the next small frame would.
-  virtual void Trim() = 0;
+  virtual void Trim() {}
 };
 
 // For sizing limits: the working memory a point needs in a cloud that cannot be thinned, six times that of a scan.
