@@ -1,28 +1,10 @@
 #include "core/efficient_segmentation.h"
 
-#include "kernels/scalar_math.h"
+#include "core/lightest_edges.h"
 #include "kernels/union_find.h"
 
 namespace facet::FACET_BACKEND {
 namespace {
-
-// Equation 4 with its cases the right way round, or equation 3.
-struct EdgeWeights {
-  Span<Tensor> tensors;
-  Span<std::int8_t> words;
-  bool by_word;
-
-  FACET_KERNEL float operator()(Index a, Index b) const {
-    return by_word && words[a] == words[b] ? 0 : DegreesBetweenLines(Dot(tensors[a].normal, tensors[b].normal));
-  }
-};
-
-struct LightestEdge {
-  std::uint64_t order = ~std::uint64_t{0};  // The weight's bits, then the edge's number.
-
-  FACET_HD void operator+=(LightestEdge other) { order = Min(order, other.order); }
-  float weight() const { return BitCast<float>(static_cast<std::uint32_t>(order >> 32)); }
-};
 
 struct Size {
   Index samples = 0, points = 0;
@@ -46,14 +28,6 @@ Partition JoinFreeEdges(Executor& executor, const Graph& graph, EdgeWeights weig
   return {into, count};
 }
 
-Span<Contact<LightestEdge>> LightestFirst(Executor& executor, Span<Contact<LightestEdge>> edges) {
-  const auto keys = executor.Scratch<std::uint64_t>(edges.size());
-  const auto order = executor.Scratch<Index>(edges.size());
-  executor.ForEach(edges.size(), [=] FACET_KERNEL(Index e) { keys[e] = edges[e].sum.order, order[e] = e; });
-  executor.SortByKey(keys, order);
-  return Tabulate<Contact<LightestEdge>>(executor, edges.size(), [=] FACET_KERNEL(Index e) { return edges[order[e]]; });
-}
-
 }  // namespace
 
 Partition SegmentEfficiently(Executor& executor, const Samples& samples, const Graph& graph, Span<Tensor> tensors,
@@ -61,31 +35,23 @@ Partition SegmentEfficiently(Executor& executor, const Samples& samples, const G
   const ScratchScope scope(executor);
   const EdgeWeights weights{tensors, words, options.distance == EdgeDistance::kByWord};
   const Partition groups = JoinFreeEdges(executor, graph, weights, executor.Scratch<Index>(samples.size()));
-  const auto contacts = FindContacts<LightestEdge>(
-      executor, graph, groups, [=] FACET_KERNEL(LightestEdge & lightest, Index s, Index links) {
-        for (; links != 0; links &= links - 1) {
-          const int k = LowestBit(links);
-          const auto weight = BitCast<std::uint32_t>(weights(s, graph.neighbours[s].of[k]));
-          lightest += {std::uint64_t{weight} << 32 | (s * kNearest + k)};
-        }
-      });
   const auto group_sizes =
       SumGroups<Size>(executor, MembersOf(executor, groups), [=] FACET_KERNEL(Size & size, Index, Index s) {
         size += {1, samples.PointsIn(s)};
       });
-  std::vector<Contact<LightestEdge>> edges;
+  std::vector<GroupEdge> edges;
   std::vector<Size> sizes;
-  std::tie(edges, sizes) = executor.DownloadAll(LightestFirst(executor, contacts), group_sizes);
+  std::tie(edges, sizes) = executor.DownloadAll(LightestEdges(executor, graph, groups, weights), group_sizes);
 
   Forest forest(groups.count);
   std::vector<float> internal(groups.count);
   const auto join_where = [&](auto rule) {
     for (const auto& edge : edges) {
-      const Index a = forest.Find(edge.a), b = forest.Find(edge.b);
-      if (a == b || !rule(a, b, edge.sum.weight())) continue;
+      const Index a = forest.Find(edge.ends.a), b = forest.Find(edge.ends.b);
+      if (a == b || !rule(a, b, edge.weight)) continue;
       forest.Attach(b, a);
       sizes[a] += sizes[b];
-      internal[a] = edge.sum.weight();
+      internal[a] = edge.weight;
     }
   };
   const auto limit = [&](Index c) { return internal[c] + options.merge_threshold / sizes[c].samples; };

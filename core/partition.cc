@@ -16,11 +16,9 @@ Groups MembersOf(Executor& executor, Partition partition) {
   return GroupBy(executor, partition.of.size(), partition.count, [=] FACET_KERNEL(Index s) { return partition.of[s]; });
 }
 
-Borders FindBorders(Executor& executor, const Graph& graph, Partition partition) {
-  const Index size = partition.of.size();
-  const int bits = BitWidth(partition.count);
-  const auto firsts = executor.Scratch<std::uint16_t>(size);  // Each sample's nearest link to each other group.
-  executor.ForEachWide(size, [=] FACET_KERNEL(Index s) {
+Span<std::uint16_t> FirstLinksOut(Executor& executor, const Graph& graph, Partition partition) {
+  const auto firsts = executor.Scratch<std::uint16_t>(partition.of.size());
+  executor.ForEachWide(firsts.size(), [=] FACET_KERNEL(Index s) {
     const Around groups(graph, s, partition.of);
     const Index foreign =
         graph.linked[s] & MaskOf16([&](int k) { return (groups.of[k] != partition.of[s]) & (groups.of[k] != kNone); });
@@ -28,6 +26,13 @@ Borders FindBorders(Executor& executor, const Graph& graph, Partition partition)
     groups.ForEachValue(partition.of[s] == kNone ? 0 : foreign, [&](Index, Index links) { first |= links & -links; });
     firsts[s] = first;
   });
+  return firsts;
+}
+
+Borders FindBorders(Executor& executor, const Graph& graph, Partition partition) {
+  const Index size = partition.of.size();
+  const int bits = BitWidth(partition.count);
+  const auto firsts = FirstLinksOut(executor, graph, partition);
   const Layout places =
       LayOut(executor, size, [=] FACET_KERNEL(Index s) { return firsts[s] == 0 ? 0 : CountBits(firsts[s]); });
   const auto keys = executor.Scratch<std::uint64_t>(places.total);

@@ -19,6 +19,9 @@ Partition Renumber(Executor& executor, Partition partition, const std::vector<In
 // The samples of each group, in scratch memory.
 Groups MembersOf(Executor& executor, Partition partition);
 
+// For each sample, a mask of its nearest link to each other group. In scratch memory.
+Span<std::uint16_t> FirstLinksOut(Executor& executor, const Graph& graph, Partition partition);
+
 // A sample's links to one other group.
 struct Crossing {
   Index sample, links;
@@ -26,6 +29,9 @@ struct Crossing {
 
 struct GroupPair {
   Index a, b;  // a < b
+
+  FACET_KERNEL static GroupPair Of(Index one, Index other) { return {Min(one, other), Max(one, other)}; }
+  FACET_KERNEL bool operator==(GroupPair other) const { return a == other.a && b == other.b; }
 };
 
 // Every pair of groups with a link between them, in order, and the crossings either way. In scratch memory.
@@ -41,17 +47,5 @@ struct Borders {
   }
 };
 Borders FindBorders(Executor& executor, const Graph& graph, Partition partition);
-
-// The contacts between groups, in scratch memory. add(sum, s, links) takes in a crossing.
-template <class Sum, class Add>
-Span<Contact<Sum>> FindContacts(Executor& executor, const Graph& graph, Partition partition, Add add) {
-  const Borders borders = FindBorders(executor, graph, partition);
-  return SumGroups<Contact<Sum>>(executor, borders.groups,
-                                 [=] FACET_KERNEL(Contact<Sum> & contact, Index border, Index c) {
-                                   const GroupPair pair = borders.PairOf(border);
-                                   contact.a = pair.a, contact.b = pair.b;
-                                   add(contact.sum, borders.crossings[c].sample, borders.crossings[c].links);
-                                 });
-}
 
 }  // namespace facet::FACET_BACKEND

@@ -39,14 +39,19 @@ Span<Part> SumParts(Executor& executor, const Scene& scene, Groups groups) {
 }
 
 Span<Contact<Seam>> FindSeams(Executor& executor, const Scene& scene, Partition partition) {
-  return FindContacts<Seam>(executor, scene.graph, partition, [=] FACET_KERNEL(Seam & seam, Index s, Index links) {
+  const Borders borders = FindBorders(executor, scene.graph, partition);
+  using Sum = Contact<Seam>;
+  return SumGroups<Sum>(executor, borders.groups, [=] FACET_KERNEL(Sum & contact, Index border, Index c) {
+    const auto [s, links] = borders.crossings[c];
     const Graph& graph = scene.graph;
     const float per_link = static_cast<float>(scene.samples.PointsIn(s)) / CountBits(graph.linked[s]);
     const double points = per_link * CountBits(links);
     const Vec3f from = scene.samples.positions[s];
     const Vec3f to = scene.samples.positions[graph.neighbours[s].of[LowestBit(links)]];
-    seam += {points, per_link * CountBits(links & graph.close[s]), Norm(to - from) * points,
-             (from + to).As<double>() * (points / 2)};
+    const GroupPair pair = borders.PairOf(border);
+    contact.a = pair.a, contact.b = pair.b;
+    contact.sum += {points, per_link * CountBits(links & graph.close[s]), Norm(to - from) * points,
+                    (from + to).As<double>() * (points / 2)};
   });
 }
 
