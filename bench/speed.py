@@ -57,7 +57,11 @@ def sizes(kit: Kit, backend: str, seed: int) -> Iterator[list[object]]:
     spin = read_pcd(kit.scene("spin", seed))
     random = np.random.default_rng(seed)
     room = read_pcd(kit.scene("map", seed))
-    dust = random.uniform(room.min(0), room.max(0), room.shape).astype(np.float32)
+
+    def in_dust(share: float) -> Path:
+        dust = random.uniform(room.min(0), room.max(0), (int(share * 1e6), 3)).astype(np.float32)
+        return write_pcd(f"dust{len(dust)}", np.vstack([random.permutation(room)[: 1_000_000 - len(dust)], dust]))
+
     clouds = {
         "2,000 points of spin": write_pcd("small", random.permutation(spin)[:2000]),
         "roof of 2,048 points": kit.folder / "data/labelled/roof_tallinn_1977.pcd",
@@ -67,7 +71,8 @@ def sizes(kit: Kit, backend: str, seed: int) -> Iterator[list[object]]:
         "1M points of map": kit.scene("map", seed, 1_000_000),
         "10M points of map": kit.scene("map", seed, 10_000_000),
         "1M points of pure noise": write_pcd("noise", random.random((1_000_000, 3), np.float32)),
-        "1M points, half map and half dust all through it": write_pcd("dusty", np.vstack([room, dust])),
+        "1M points, half map and half dust all through it": in_dust(0.5),
+        "The same with three quarters dust": in_dust(0.75),
     }
     for name, cloud in clouds.items():
         count = len(read_pcd(cloud))
