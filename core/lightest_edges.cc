@@ -42,24 +42,21 @@ struct LinkTable {
 }  // namespace
 
 Span<GroupEdge> LightestEdges(Executor& executor, const Graph& graph, Partition groups, EdgeWeights weights) {
-  const auto firsts = FirstLinksOut(executor, graph, groups);
-  const Index crossings = executor.Scan(
-      firsts.size(), [=] FACET_KERNEL(Index s) { return firsts[s] == 0 ? 0 : CountBits(firsts[s]); },
+  const Crossings crossings = FindCrossings(executor, graph, groups);
+  const Index count = executor.Scan(
+      groups.of.size(), [=] FACET_KERNEL(Index s) { return crossings.CountAt(s); },
       [] FACET_KERNEL(Index, Index, Index) {});
-  const LinkTable table{Fill(executor, executor.Scratch<Link>(crossings + crossings / 8 + 1), kNoLink),
-                        graph.neighbours, groups.of};
-  executor.ForEachWide(firsts.size(), [=] FACET_KERNEL(Index s) {
-    if (firsts[s] == 0) return;
-    const Around around(graph, s, groups.of);
-    for (Index first = firsts[s]; first != 0; first &= first - 1) {
-      const Index other = around.of[LowestBit(first)];
+  const LinkTable table{Fill(executor, executor.Scratch<Link>(count + count / 8 + 1), kNoLink), graph.neighbours,
+                        groups.of};
+  executor.ForEachWide(groups.of.size(), [=] FACET_KERNEL(Index s) {
+    crossings.ForEachAt(s, [&](GroupPair ends, Index links) {
       Link lightest = kNoLink;
-      for (Index links = around.Equal(other) & graph.linked[s]; links != 0; links &= links - 1) {
+      for (; links != 0; links &= links - 1) {
         const int k = LowestBit(links);
         lightest = Min(lightest, LinkOf(weights(s, graph.neighbours[s].of[k]), s, k));
       }
-      table.Offer(GroupPair::Of(groups.of[s], other), lightest);
-    }
+      table.Offer(ends, lightest);
+    });
   });
 
   const auto used =

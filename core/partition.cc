@@ -16,7 +16,7 @@ Groups MembersOf(Executor& executor, Partition partition) {
   return GroupBy(executor, partition.of.size(), partition.count, [=] FACET_KERNEL(Index s) { return partition.of[s]; });
 }
 
-Span<std::uint16_t> FirstLinksOut(Executor& executor, const Graph& graph, Partition partition) {
+Crossings FindCrossings(Executor& executor, const Graph& graph, Partition partition) {
   const auto firsts = executor.Scratch<std::uint16_t>(partition.of.size());
   executor.ForEachWide(firsts.size(), [=] FACET_KERNEL(Index s) {
     const Around groups(graph, s, partition.of);
@@ -26,28 +26,24 @@ Span<std::uint16_t> FirstLinksOut(Executor& executor, const Graph& graph, Partit
     groups.ForEachValue(partition.of[s] == kNone ? 0 : foreign, [&](Index, Index links) { first |= links & -links; });
     firsts[s] = first;
   });
-  return firsts;
+  return {graph, partition.of, firsts};
 }
 
 Borders FindBorders(Executor& executor, const Graph& graph, Partition partition) {
   const Index size = partition.of.size();
   const int bits = BitWidth(partition.count);
-  const auto firsts = FirstLinksOut(executor, graph, partition);
-  const Layout places =
-      LayOut(executor, size, [=] FACET_KERNEL(Index s) { return firsts[s] == 0 ? 0 : CountBits(firsts[s]); });
+  const Crossings found = FindCrossings(executor, graph, partition);
+  const Layout places = LayOut(executor, size, [=] FACET_KERNEL(Index s) { return found.CountAt(s); });
   const auto keys = executor.Scratch<std::uint64_t>(places.total);
   const auto members = executor.Scratch<Index>(places.total);
   const auto crossings = executor.Scratch<Crossing>(places.total);
   executor.ForEachWide(size, [=] FACET_KERNEL(Index s) {
-    if (firsts[s] == 0) return;
-    const Around groups(graph, s, partition.of);
     Index place = places.begin[s];
-    for (Index first = firsts[s]; first != 0; first &= first - 1, ++place) {
-      const Index a = partition.of[s], b = groups.of[LowestBit(first)];
-      keys[place] = std::uint64_t{Min(a, b)} << bits | Max(a, b);
+    found.ForEachAt(s, [&](GroupPair pair, Index links) {
+      keys[place] = std::uint64_t{pair.a} << bits | pair.b;
       members[place] = place;
-      crossings[place] = {s, groups.Equal(b) & graph.linked[s]};
-    }
+      crossings[place++] = {s, links};
+    });
   });
   executor.SortByKey(keys, members, 2 * bits);
   const auto begin = Select(executor, places.total + 1, [=] FACET_KERNEL(Index i) {

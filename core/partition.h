@@ -19,9 +19,6 @@ Partition Renumber(Executor& executor, Partition partition, const std::vector<In
 // The samples of each group, in scratch memory.
 Groups MembersOf(Executor& executor, Partition partition);
 
-// For each sample, a mask of its nearest link to each other group. In scratch memory.
-Span<std::uint16_t> FirstLinksOut(Executor& executor, const Graph& graph, Partition partition);
-
 // A sample's links to one other group.
 struct Crossing {
   Index sample, links;
@@ -33,6 +30,26 @@ struct GroupPair {
   FACET_KERNEL static GroupPair Of(Index one, Index other) { return {Min(one, other), Max(one, other)}; }
   FACET_KERNEL bool operator==(GroupPair other) const { return a == other.a && b == other.b; }
 };
+
+// The crossings of each sample. In scratch memory.
+struct Crossings {
+  Graph graph;
+  Span<Index> group_of;
+  Span<std::uint16_t> firsts;  // A mask of the sample's nearest link to each other group.
+
+  FACET_KERNEL Index CountAt(Index s) const { return firsts[s] == 0 ? 0 : CountBits(firsts[s]); }
+  // Calls visit(the two groups, the links) for each, nearest first.
+  template <class Visit>
+  FACET_KERNEL void ForEachAt(Index s, Visit visit) const {
+    if (firsts[s] == 0) return;
+    const Around groups(graph, s, group_of);
+    for (Index first = firsts[s]; first != 0; first &= first - 1) {
+      const Index other = groups.of[LowestBit(first)];
+      visit(GroupPair::Of(group_of[s], other), groups.Equal(other) & graph.linked[s]);
+    }
+  }
+};
+Crossings FindCrossings(Executor& executor, const Graph& graph, Partition partition);
 
 // Every pair of groups with a link between them, in order, and the crossings either way. In scratch memory.
 struct Borders {
