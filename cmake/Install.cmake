@@ -14,8 +14,7 @@ endfunction()
 # The core and the client are exported apart, so that using one needs none of the other's dependencies.
 install(TARGETS facet_core facet_kernels facet_arithmetic EXPORT facet-core COMPONENT development)
 install(EXPORT facet-core NAMESPACE facet:: DESTINATION ${package_folder} COMPONENT development)
-facet_install_headers(core/frame.h core/options.h core/result.h core/segmenter.h core/navigation/options.h
-                      core/navigation/types.h)
+facet_install_headers(core/frame.h core/options.h core/result.h core/segmenter.h)
 
 if(FACET_SERVICE)
   # A library from outside the system's folders, such as conda's gRPC, is still found once installed.

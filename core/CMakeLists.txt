@@ -1,13 +1,41 @@
+find_package(GEOS 3.10 CONFIG REQUIRED)
 find_package(TBB REQUIRED)
 
-facet_library(core bulk.cc cpu_device.cc facing.cc kmeans.cc options.cc outliers/ranking.cc outliers/spanning_trees.cc
-              refine/border.cc refine/merge.cc refine/planarity.cc refine/planes.cc refine/quadric.cc refine/surfaces.cc report.cc sensor.cc)
-facet_backend_sources(facet_core cloud.cc curve_frame.cc graph.cc outliers/beta_graph.cc outliers/outliers.cc probes.cc
-                      samples.cc survey.cc voting.cc words.cc)
-facet_backend_sources(facet_core pipeline.cc efficient_segmentation.cc given_labels.cc lightest_edges.cc partition.cc
-                      per_point.cc refine/label_points.cc refine/patches.cc refine/refine.cc refine/relabel.cc
-                      refine/scene.cc refine/tangents.cc regions.cc score.cc)
-target_sources(facet_core PRIVATE $<IF:$<BOOL:${FACET_CUDA}>,gpu_device.cu,no_gpu_device.cc>)
+# What runs on the host whichever the back end.
+facet_library(core
+  device/cpu_device.cc
+  load/bulk.cc load/validate.cc load/validate_navigation.cc
+  noise/sensor.cc
+  outliers/ranking.cc outliers/spanning_trees.cc
+  clustering/kmeans.cc
+  refine/border.cc refine/merge.cc refine/planarity.cc refine/planes.cc refine/quadric.cc refine/surfaces.cc
+  regions/facing.cc
+  region_graph/creases.cc region_graph/edges.cc region_graph/facing.cc region_graph/graph.cc region_graph/kinds.cc
+  region_graph/mask.cc region_graph/pairs.cc region_graph/polygons.cc region_graph/snap.cc region_graph/staircases.cc
+  region_graph/surface.cc region_graph/trace.cc region_graph/tracking.cc
+  navigation/blind_patch.cc navigation/footing.cc navigation/route.cc navigation/terrain.cc navigation/travel.cc
+  report/report.cc)
+
+# What launches kernels, in three lists of about equal weight for nvcc.
+facet_backend_sources(facet_core
+  load/cloud.cc load/curve_frame.cc
+  noise/probes.cc noise/survey.cc
+  sampling/graph.cc sampling/samples.cc
+  outliers/beta_graph.cc outliers/outliers.cc
+  normals/voting.cc)
+facet_backend_sources(facet_core
+  clustering/efficient_segmentation.cc clustering/lightest_edges.cc clustering/partition.cc clustering/words.cc
+  refine/label_points.cc refine/patches.cc refine/refine.cc refine/relabel.cc refine/scene.cc refine/tangents.cc)
+facet_backend_sources(facet_core
+  pipeline.cc
+  regions/given_labels.cc regions/regions.cc
+  score/score.cc
+  region_graph/map.cc region_graph/ramp_steps.cc region_graph/rasterise.cc
+  navigation/voxelise.cc
+  report/per_point.cc)
+
+target_sources(facet_core PRIVATE $<IF:$<BOOL:${FACET_CUDA}>,device/gpu_device.cu,device/no_gpu_device.cc>)
 target_compile_options(facet_core PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O3>)
-target_link_libraries(facet_core PUBLIC absl::statusor PRIVATE facet_kernels absl::cleanup absl::strings TBB::tbb)
-add_subdirectory(navigation)
+target_link_libraries(facet_core PUBLIC absl::statusor
+                                 PRIVATE facet_kernels absl::cleanup absl::flat_hash_map absl::inlined_vector
+                                         absl::str_format absl::strings GEOS::geos_c TBB::tbb)

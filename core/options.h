@@ -1,11 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "core/frame.h"
-#include "core/navigation/options.h"
 
 namespace facet {
 
@@ -15,6 +16,64 @@ enum class EdgeDistance { kByWord, kByAngle };  // Equation 4, corrected, or equ
 
 inline constexpr std::uint32_t kMaxNeighbours = 16;
 inline constexpr std::uint32_t kMaxWords = 64;
+inline constexpr std::size_t kMaxTracks = 1024;
+inline constexpr std::size_t kTrackExtremes = 8;
+
+// These mirror proto/facet/v1/navigation.proto, which describes each field. Sizes are in metres; positions are in the
+// cloud's frame and unit.
+struct Track {
+  std::uint64_t id = 0;
+  std::uint32_t unseen_frames = 0;
+  double weight = 0;
+  Vector3 normal = {};
+  Vector3 centre = {};
+  std::vector<Vector3> extremes;
+};
+
+struct Tracks {
+  std::vector<Track> tracks;
+  std::uint64_t last_id = 0;
+};
+
+struct Robot {
+  enum class Type { kWheeled, kLegged };
+
+  Type type = Type::kWheeled;  // Only names the defaults that the rest started from.
+  double max_slope = 20;
+  double max_step = 0.04;
+  double width = 0.6;
+  double height = 1;
+  double max_gap = 0.2;
+  std::optional<double> blind_radius;
+
+  static Robot Wheeled() { return {}; }
+  static Robot Legged() { return {Type::kLegged, 30, 0.22, 0.5, 0.7}; }
+};
+
+struct RouteRequest {
+  Vector3 start = {};
+  Vector3 goal = {};
+};
+
+struct BodyBox {
+  Vector3 low = {};
+  Vector3 high = {};
+};
+
+struct Tracking {
+  Vector3 position = {};
+  std::array<double, 4> orientation = {0, 0, 0, 1};
+  Tracks tracks;
+};
+
+struct NavigationOptions {
+  std::optional<Robot> robot;
+  std::optional<RouteRequest> route;
+  std::optional<double> min_range;
+  std::optional<double> max_range;
+  std::optional<BodyBox> body_box;
+  std::optional<Tracking> tracking;
+};
 
 // Mirrors proto/facet/v1/options.proto, which describes each field. Lengths are in metres; an unset one is measured
 // from the cloud.
@@ -55,6 +114,7 @@ inline float InUnit(std::optional<double> metres, const Options& options) {
 
 // Each names the field, the value and the rule it breaks.
 absl::Status Validate(const Options& options);
+absl::Status Validate(const NavigationOptions& options);
 absl::Status Validate(const Frame& frame);
 // Checks all but the chunks and the given labels, so that a server can refuse a frame by its header.
 absl::Status ValidateHeader(const Frame& frame);

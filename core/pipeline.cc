@@ -1,15 +1,15 @@
-#include "core/pipeline.h"
+#include "core/device/pipeline.h"
 
 #include "absl/cleanup/cleanup.h"
-#include "core/efficient_segmentation.h"
-#include "core/given_labels.h"
+#include "core/clustering/efficient_segmentation.h"
+#include "core/device/stage_clock.h"
 #include "core/outliers/outliers.h"
-#include "core/per_point.h"
 #include "core/refine/refine.h"
-#include "core/report.h"
-#include "core/score.h"
-#include "core/stage_clock.h"
-#include "kernels/median.h"
+#include "core/regions/given_labels.h"
+#include "core/report/per_point.h"
+#include "core/report/report.h"
+#include "core/score/score.h"
+#include "kernels/math/median.h"
 
 namespace facet::FACET_BACKEND {
 namespace {

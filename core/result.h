@@ -7,10 +7,9 @@
 #include <vector>
 
 #include "core/frame.h"
-#include "core/navigation/types.h"
 #include "core/options.h"
 
-// These mirror proto/facet/v1/result.proto, which describes each field.
+// These mirror proto/facet/v1/result.proto and navigation.proto, which describe each field.
 namespace facet {
 
 inline constexpr std::int32_t kNoRegion = 0;
@@ -19,6 +18,37 @@ inline constexpr std::int32_t kInvalid = -2;
 
 enum class RegionKind { kOther, kLevel, kRamp, kWall, kCeiling, kStairs };
 enum class EdgeShape { kFlush, kConvex, kConcave, kStep };
+
+struct Polygon {
+  std::vector<Vector3> outer;
+  std::vector<std::vector<Vector3>> holes;
+};
+
+struct Staircase {
+  std::vector<std::uint32_t> treads;
+  double rise = 0;
+  double going = 0;
+  double width = 0;
+  Vector3 heading = {};
+  std::uint32_t steps = 0;
+  std::uint32_t bottom = 0;
+  std::uint32_t top = 0;
+};
+
+struct BlindPatch {
+  Vector3 centre = {};
+  double radius = 0;
+  std::uint32_t region = 0;
+};
+
+struct Route {
+  bool found = false;
+  std::string reason;
+  std::vector<std::uint32_t> regions;
+  std::vector<Vector3> crossings;
+  std::vector<Vector3> path;
+  double length = 0;
+};
 
 struct Region {
   std::uint32_t id = 0;

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "kernels/scalar_math.h"
-#include "kernels/vec3.h"
+#include "kernels/math/scalar_math.h"
+#include "kernels/math/vec3.h"
 
 namespace facet::sim {
 

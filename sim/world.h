@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/vec3.h"
+#include "kernels/math/vec3.h"
 
 // Simulated worlds, in metres with z up.
 namespace facet::sim {

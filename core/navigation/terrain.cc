@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/navigation/kinds.h"
-#include "kernels/scalar_math.h"
+#include "core/region_graph/kinds.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet::navigation {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "absl/container/flat_hash_map.h"
-#include "core/navigation/surface.h"
 #include "core/navigation/voxel.h"
+#include "core/region_graph/surface.h"
 
 namespace facet::navigation {
 

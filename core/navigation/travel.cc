@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/navigation/edges.h"
+#include "core/region_graph/edges.h"
 
 namespace facet::navigation {
 namespace {

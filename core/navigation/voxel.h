@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/vec3.h"
+#include "kernels/math/vec3.h"
 
 namespace facet::navigation {
 

@@ -1,4 +1,4 @@
-#include "core/navigation/summaries.h"
+#include "core/region_graph/summaries.h"
 
 namespace facet::FACET_BACKEND {
 

@@ -1,6 +1,6 @@
 #include "core/outliers/beta_graph.h"
 
-#include "kernels/algorithms.h"
+#include "kernels/executor/algorithms.h"
 
 namespace facet::FACET_BACKEND {
 

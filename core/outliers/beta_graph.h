@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/graph.h"
-#include "kernels/union_find.h"
+#include "core/sampling/graph.h"
+#include "kernels/spatial/union_find.h"
 
 namespace facet::FACET_BACKEND {
 

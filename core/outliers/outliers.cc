@@ -1,9 +1,9 @@
 #include "core/outliers/outliers.h"
 
 #include "core/outliers/ranking.h"
-#include "kernels/algorithms.h"
-#include "kernels/moments.h"
-#include "kernels/scalar_math.h"
+#include "kernels/executor/algorithms.h"
+#include "kernels/math/moments.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet::FACET_BACKEND {
 namespace {

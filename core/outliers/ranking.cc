@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "core/outliers/spanning_trees.h"
-#include "kernels/moments.h"
-#include "kernels/scalar_math.h"
+#include "kernels/math/moments.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/result.h"
-#include "kernels/vec3.h"
+#include "kernels/math/vec3.h"
 
 namespace facet {
 

@@ -1,6 +1,6 @@
 #include "core/outliers/spanning_trees.h"
 
-#include "kernels/scalar_math.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/partition.h"
+#include "core/clustering/partition.h"
 
 namespace facet::FACET_BACKEND {
 

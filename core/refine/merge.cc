@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/parallel.h"
+#include "core/device/parallel.h"
 
 namespace facet {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/contact.h"
+#include "core/clustering/contact.h"
 #include "core/refine/misfit.h"
 #include "core/refine/planes.h"
 

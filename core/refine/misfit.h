@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/refine/part.h"
-#include "kernels/scalar_math.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/box.h"
-#include "kernels/moments.h"
+#include "kernels/math/box.h"
+#include "kernels/math/moments.h"
 
 namespace facet {
 

@@ -1,7 +1,7 @@
 #include "core/refine/patches.h"
 
-#include "kernels/scalar_math.h"
-#include "kernels/union_find.h"
+#include "kernels/math/scalar_math.h"
+#include "kernels/spatial/union_find.h"
 
 namespace facet::FACET_BACKEND {
 namespace {

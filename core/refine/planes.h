@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/refine/part.h"
-#include "kernels/scalar_math.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet {
 

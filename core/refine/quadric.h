@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/symmetric3.h"
+#include "kernels/math/symmetric3.h"
 
 namespace facet {
 

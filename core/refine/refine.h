@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/regions.h"
-#include "core/voting.h"
+#include "core/normals/voting.h"
+#include "core/regions/regions.h"
 
 namespace facet::FACET_BACKEND {
 

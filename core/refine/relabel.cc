@@ -1,7 +1,7 @@
 #include "core/refine/relabel.h"
 
 #include "core/refine/candidates.h"
-#include "kernels/atomic.h"
+#include "kernels/executor/atomic.h"
 
 namespace facet::FACET_BACKEND {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/partition.h"
+#include "core/clustering/partition.h"
 #include "core/refine/planes.h"
 #include "core/refine/quadric.h"
 

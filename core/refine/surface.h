@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/contact.h"
+#include "core/clustering/contact.h"
 #include "core/refine/part.h"
-#include "kernels/scalar_math.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet {
 

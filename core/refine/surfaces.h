@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/contact.h"
+#include "core/clustering/contact.h"
 #include "core/refine/part.h"
 #include "core/refine/quadric.h"
 

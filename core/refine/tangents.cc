@@ -1,6 +1,6 @@
 #include "core/refine/tangents.h"
 
-#include "kernels/scalar_math.h"
+#include "kernels/math/scalar_math.h"
 
 namespace facet::FACET_BACKEND {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/normals/voting.h"
 #include "core/refine/scene.h"
-#include "core/voting.h"
 
 namespace facet::FACET_BACKEND {
 

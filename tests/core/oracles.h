@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/symmetric3.h"
+#include "kernels/math/symmetric3.h"
 
 // The papers' methods written the plain, slow way, on the host.
 namespace facet::oracle {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "client/formats/read.h"
-#include "kernels/vec3.h"
+#include "kernels/math/vec3.h"
 #include "tests/core/quality.h"
 
 namespace facet {

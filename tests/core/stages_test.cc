@@ -2,12 +2,12 @@
 #include <random>
 #include <set>
 
-#include "core/efficient_segmentation.h"
+#include "core/clustering/efficient_segmentation.h"
+#include "core/device/pipeline.h"
 #include "core/outliers/outliers.h"
-#include "core/pipeline.h"
-#include "core/score.h"
-#include "kernels/moments.h"
-#include "kernels/scalar_math.h"
+#include "core/score/score.h"
+#include "kernels/math/moments.h"
+#include "kernels/math/scalar_math.h"
 #include "sim/scan.h"
 #include "sim/worlds.h"
 #include "tests/core/oracles.h"

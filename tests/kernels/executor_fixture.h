@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "kernels/executor.h"
+#include "kernels/executor/executor.h"
 
 // A file of EXECUTOR_TESTs is compiled for each back end. nvcc allows no kernel in a test's own body, so each body is a
 // function of the executor.

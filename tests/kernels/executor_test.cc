@@ -3,10 +3,10 @@
 #include <numeric>
 #include <random>
 
-#include "kernels/algorithms.h"
-#include "kernels/hilbert.h"
-#include "kernels/nearest.h"
-#include "kernels/union_find.h"
+#include "kernels/executor/algorithms.h"
+#include "kernels/spatial/hilbert.h"
+#include "kernels/spatial/nearest.h"
+#include "kernels/spatial/union_find.h"
 #include "tests/kernels/executor_fixture.h"
 
 namespace facet::FACET_BACKEND {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <random>
 
-#include "kernels/arena.h"
-#include "kernels/scalar_math.h"
-#include "kernels/sixteen.h"
-#include "kernels/symmetric3.h"
+#include "kernels/executor/arena.h"
+#include "kernels/math/scalar_math.h"
+#include "kernels/math/sixteen.h"
+#include "kernels/math/symmetric3.h"
 
 namespace facet {
 namespace {

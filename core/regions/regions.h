@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/clustering/partition.h"
+#include "core/region_graph/map.h"
+
+namespace facet::FACET_BACKEND {
+
+// A region for each point. Labels count from 1, in no particular order.
+struct Labelling {
+  Span<std::int32_t> labels;
+  Partition samples;         // Group g has label g + 1.
+  std::vector<bool> planar;  // Of each group; if empty, judged by thickness.
+};
+
+// Gives each point its sample's group, or else its sample's verdict.
+Labelling SpreadToPoints(Executor& executor, const Cloud& cloud, const Samples& samples, Partition groups,
+                         Span<std::int32_t> verdicts);
+
+// Fits a plane to each region, drops those of fewer than `min_points`, numbers the rest by falling size, and renumbers
+// the labelling to match. Fills in the result's regions, edges and point counts. The groups are in scratch memory.
+LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Index min_points,
+                              Labelling& labelling, Result& result);
+
+}  // namespace facet::FACET_BACKEND
