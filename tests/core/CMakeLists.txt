@@ -3,6 +3,7 @@ find_package(TBB REQUIRED)
 facet_test(core_test SOURCES accuracy_test.cc oracles.cc outliers_test.cc pipeline_test.cc quality.cc
            LIBRARIES facet_core facet_kernels facet_sim Eigen3::Eigen TBB::tbb)
 facet_backend_sources(core_test stages_test.cc)
+target_sources(core_test PRIVATE gpu_test.cc)
 if(FACET_SERVICE)
   target_sources(core_test PRIVATE real_scans_test.cc)
   target_link_libraries(core_test PRIVATE facet_formats)
