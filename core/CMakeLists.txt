@@ -1,3 +1,4 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(GEOS 3.10 CONFIG REQUIRED)
 find_package(TBB REQUIRED)
 
@@ -9,8 +10,8 @@ facet_library(core
   outliers/ranking.cc outliers/spanning_trees.cc
   clustering/kmeans.cc
   refine/border.cc refine/merge.cc refine/planarity.cc refine/planes.cc refine/quadric.cc refine/surfaces.cc
-  regions/facing.cc
-  region_graph/creases.cc region_graph/edges.cc region_graph/facing.cc region_graph/graph.cc region_graph/kinds.cc
+  regions/viewpoint.cc
+  region_graph/creases.cc region_graph/edges.cc region_graph/orientation.cc region_graph/trace_graph.cc region_graph/kinds.cc
   region_graph/mask.cc region_graph/pairs.cc region_graph/polygons.cc region_graph/snap.cc region_graph/staircases.cc
   region_graph/surface.cc region_graph/trace.cc region_graph/tracking.cc
   navigation/blind_patch.cc navigation/footing.cc navigation/route.cc navigation/terrain.cc navigation/travel.cc
@@ -24,17 +25,20 @@ facet_backend_sources(facet_core
   outliers/beta_graph.cc outliers/outliers.cc
   normals/voting.cc)
 facet_backend_sources(facet_core
-  clustering/efficient_segmentation.cc clustering/lightest_edges.cc clustering/partition.cc clustering/words.cc
+  clustering/efficient_segmentation.cc clustering/labelling.cc clustering/lightest_edges.cc
+  clustering/partition.cc clustering/words.cc
   refine/label_points.cc refine/patches.cc refine/refine.cc refine/relabel.cc refine/scene.cc refine/tangents.cc)
 facet_backend_sources(facet_core
   pipeline.cc
   regions/given_labels.cc regions/regions.cc
   score/score.cc
-  region_graph/map.cc region_graph/ramp_steps.cc region_graph/rasterise.cc
-  navigation/voxelise.cc
+  region_graph/region_graph.cc region_graph/ramp_steps.cc region_graph/rasterise.cc
+  navigation/navigation.cc
   report/per_point.cc)
 
 target_sources(facet_core PRIVATE $<IF:$<BOOL:${FACET_CUDA}>,device/gpu_device.cu,device/no_gpu_device.cc>)
+# Header-only, so a program that links the installed core does not need it.
+target_link_libraries(facet_core PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 target_compile_options(facet_core PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O3>)
 target_link_libraries(facet_core PUBLIC absl::statusor
                                  PRIVATE facet_kernels absl::cleanup absl::flat_hash_map absl::inlined_vector

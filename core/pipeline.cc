@@ -3,47 +3,47 @@
 #include "absl/cleanup/cleanup.h"
 #include "core/clustering/efficient_segmentation.h"
 #include "core/device/stage_clock.h"
+#include "core/navigation/navigation.h"
 #include "core/outliers/outliers.h"
 #include "core/refine/refine.h"
+#include "core/region_graph/region_graph.h"
 #include "core/regions/given_labels.h"
 #include "core/report/per_point.h"
-#include "core/report/report.h"
 #include "core/score/score.h"
 #include "kernels/math/median.h"
 
 namespace facet::FACET_BACKEND {
 namespace {
 
-Measured TypicalLengths(Executor& executor, const Survey& survey, const Samples& samples, const Graph& graph) {
+TypicalLengths MedianLengths(Executor& executor, const Survey& survey, const Samples& samples, const Graph& graph) {
   if (samples.size() == 0) return {};
   const ScratchScope scope(executor);
   auto [lengths, kernels] = executor.DownloadAll(survey.lengths, SomeKernelSizes(executor, samples, graph));
   std::erase(kernels, 0);
   return {Median(lengths, &Lengths::beta), Median(lengths, &Lengths::cell), kernels.empty() ? 0 : Median(kernels),
-          Median(lengths, &Lengths::noise), survey.scanned};
+          Median(lengths, &Lengths::noise)};
 }
 
 Result Run(Executor& executor, const Frame& frame, const Options& options, const Outputs& outputs, StageClock& clock) {
   const auto done = [&](const char* stage) { clock.EndStage(stage); };
-  Result result;
   const Cloud cloud = LoadCloud(executor, frame, options);
   done("load");
   const Survey survey = SurveyCloud(executor, cloud, frame, options);
   done("survey");
 
   // A given beta makes the paper's graph of points. Otherwise the nodes are the sampling cells, which is far quicker.
-  const auto point_verdicts =
-      options.beta ? JudgePoints(executor, cloud, options, outputs, result) : Span<std::int32_t>{};
+  Outliers of_points = options.beta ? JudgePoints(executor, cloud, options, outputs) : Outliers{};
   done("outliers");
-  const Samples samples = SampleCloud(executor, cloud, survey, point_verdicts);
+  const Samples samples = SampleCloud(executor, cloud, survey, of_points.verdicts);
   done("sampling");
-  const Graph graph = ConnectSamples(executor, samples, static_cast<int>(options.neighbours));
+  const Graph all_links = ConnectSamples(executor, samples, static_cast<int>(options.neighbours));
   done("neighbours");
-  const auto verdicts = JudgeSamples(executor, cloud, samples, graph, point_verdicts, options, outputs, result);
+  Outliers outliers = JudgeSamples(executor, cloud, samples, all_links, std::move(of_points), options, outputs);
+  const Graph graph = UnlinkOutliers(executor, all_links, outliers.verdicts);
   done("outliers");
 
   const auto tensors = Vote(executor, samples, graph, survey.scale);
-  result.parameters = ParametersUsed(frame, options, TypicalLengths(executor, survey, samples, graph));
+  const TypicalLengths lengths = MedianLengths(executor, survey, samples, graph);
   done("voting");
   const auto words = AssignWords(executor, cloud, samples, tensors, options);
   done("words");
@@ -54,24 +54,45 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
   } else {
     const Partition clusters = SegmentEfficiently(executor, samples, graph, tensors, words, options);
     done("segmentation");
-    labelling = options.refine ? Refine(executor, cloud, samples, graph, tensors, clusters, verdicts, options)
-                               : SpreadToPoints(executor, cloud, samples, clusters, verdicts);
+    labelling = options.refine ? Refine(executor, cloud, samples, graph, tensors, clusters, outliers.verdicts, options)
+                               : SpreadToPoints(executor, cloud, samples, clusters, outliers.verdicts);
     done("refinement");
   }
 
-  const Index min_points = frame.given_labels ? 1 : options.min_region_points;
-  const LabelledCloud labelled = DescribeRegions(executor, cloud, graph, min_points, labelling, result);
-  const Facing facing = FaceRegions(cloud.origin, survey.middle, result);
-  ExplainIfEmpty(result);
+  const Regions regions = DescribeRegions(executor, cloud, graph, labelling,
+                                          {.min_points = frame.given_labels ? 1 : options.min_region_points,
+                                           .noise = options.noise ? InUnit(options.noise, options) : lengths.noise,
+                                           .viewpoint = frame.viewpoint,
+                                           .origin_may_be_viewpoint = survey.scanned});
   done("regions");
-  result.score = ScoreRegions(executor, samples.positions, labelling.samples, options);
+  const Score score = ScoreRegions(executor, samples.positions, regions.samples, options);
   done("score");
-  BuildMap(executor, frame, labelled, result);
+
+  const Space space{cloud.origin, MetresPer(options.unit), Normalized(ToVec3(frame.up.value_or(Vector3{0, 0, 1})))};
+  const Facing facing = FacingOf(regions, survey.middle, space.up);
+  RegionGraph region_graph = BuildRegionGraph(executor, regions, facing, space, frame.up.has_value());
+  std::optional<Tracked> tracked;
+  if (options.navigation.tracking)
+    tracked = FollowTracks(region_graph.regions, *options.navigation.tracking, space.metres);
+  std::optional<Travel> travel = Navigate(executor, regions, region_graph, options.navigation);
   done("map");
-  ReportPoints(executor, labelled, samples, tensors, words, facing, outputs, result);
+  PerPoint per_point =
+      GatherPerPoint(executor, regions.labelled, samples, tensors, words,
+                     options.refine ? region_graph.regions : std::span<const Region>(), facing, outputs);
   done("labels");
-  result.timings = clock.Finish();
-  return result;
+
+  return Report(frame, options,
+                {.lengths = lengths,
+                 .component_count = outliers.component_count,
+                 .components = std::move(outliers.components),
+                 .counts = regions.counts,
+                 .viewpoint = regions.viewpoint,
+                 .score = score,
+                 .graph = std::move(region_graph),
+                 .tracked = std::move(tracked),
+                 .travel = std::move(travel),
+                 .per_point = std::move(per_point),
+                 .timings = clock.Finish()});
 }
 
 }  // namespace

@@ -8,6 +8,13 @@
 
 namespace facet {
 
+struct GroupPair {
+  Index a, b;  // a < b
+
+  FACET_HD static GroupPair Of(Index one, Index other) { return {Min(one, other), Max(one, other)}; }
+  FACET_HD bool operator==(GroupPair other) const { return a == other.a && b == other.b; }
+};
+
 // Two groups of samples that are linked, a < b, and a sum over the links between them.
 template <class Sum>
 struct Contact {

@@ -24,13 +24,6 @@ struct Crossing {
   Index sample, links;
 };
 
-struct GroupPair {
-  Index a, b;  // a < b
-
-  FACET_KERNEL static GroupPair Of(Index one, Index other) { return {Min(one, other), Max(one, other)}; }
-  FACET_KERNEL bool operator==(GroupPair other) const { return a == other.a && b == other.b; }
-};
-
 // The crossings of each sample. In scratch memory.
 struct Crossings {
   Graph graph;

@@ -4,7 +4,7 @@
 
 #include "core/navigation/footing.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr double kMaxSlant = 2.5;  // Run over drop.
@@ -22,7 +22,7 @@ bool Footing::HasSpotNear(Index column, double height) const {
 }
 
 // The robot stands on the ground, large enough for it, that most of the sensor's steepest rays hit.
-std::optional<Footing::Patch> Footing::FindBlindPatch(Vec3d viewpoint) const {
+std::optional<Footing::BlindDisc> Footing::FindBlindPatch(Vec3d viewpoint) const {
   const auto slant = [&](Index s) {
     const double drop = viewpoint.z - spots_[s].height;
     return drop > 0 && terrain_.Area(spots_[s].label) > Square(robot_.width) ? Norm(Aside(Place(s), viewpoint)) / drop
@@ -42,14 +42,14 @@ std::optional<Footing::Patch> Footing::FindBlindPatch(Vec3d viewpoint) const {
     own = {own.points + spots_[s].points, Min(own.nearest, Norm(Aside(Place(s), viewpoint)))};
   }
   const auto [label, best] = *std::ranges::max_element(hits, {}, [](const auto& entry) { return entry.second.points; });
-  return Patch{{viewpoint.x, viewpoint.y, terrain_.PlaneHeight(label, viewpoint)},
-               robot_.blind_radius.value_or(Min(best.nearest + robot_.width / 2, kMaxRadius)),
-               label};
+  return BlindDisc{{viewpoint.x, viewpoint.y, terrain_.PlaneHeight(label, viewpoint)},
+                   robot_.blind_radius.value_or(Min(best.nearest + robot_.width / 2, kMaxRadius)),
+                   label};
 }
 
 // A radius that was given is trusted all round. A measured one is trusted only on the way to ground that was seen,
 // since a camera is blind to a wall behind it as well.
-void Footing::AddBlindPatch(const Patch& patch) {
+void Footing::AddBlindPatch(const BlindDisc& patch) {
   constexpr double kBearings = 12;  // For each unit of x or y in a direction.
   std::set<std::pair<long, long>> bearings;
   for (Index s = 0; s < spots_.size(); ++s) {
@@ -75,4 +75,4 @@ void Footing::AddBlindPatch(const Patch& patch) {
   });
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

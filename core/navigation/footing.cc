@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr double kHair = 0.002;  // So that a step of exactly the robot's limit, or of none, is taken.
@@ -153,4 +153,4 @@ void Footing::FitFootprint() {
   for (Index s = 0; s < spots_.size(); ++s) spots_[s].fits = nearest[s].squared() >= squared_radius;
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

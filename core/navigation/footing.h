@@ -5,7 +5,7 @@
 
 #include "core/navigation/terrain.h"
 
-namespace facet::navigation {
+namespace facet {
 
 // A cell of ground with room for the robot above it. A column may hold several, one a storey.
 struct Spot {
@@ -34,20 +34,20 @@ class Footing {
   // The first spot of a column, or kNone; other_storey leads to the rest.
   Index FirstIn(Index column) const;
 
-  struct Patch {
+  struct BlindDisc {
     Vec3d centre;
     double radius = 0;
     std::int32_t label = 0;
   };
-  const std::optional<Patch>& blind_patch() const { return patch_; }
+  const std::optional<BlindDisc>& blind_patch() const { return patch_; }
 
  private:
   Index Add(Index column, std::int32_t label, double height, Index points);
   bool HasSpotNear(Index column, double height) const;
   std::vector<bool> FindCovered() const;
   void AddSeenGround();
-  std::optional<Patch> FindBlindPatch(Vec3d viewpoint) const;
-  void AddBlindPatch(const Patch& patch);
+  std::optional<BlindDisc> FindBlindPatch(Vec3d viewpoint) const;
+  void AddBlindPatch(const BlindDisc& patch);
   void Link(int axis, int widest_gap);
   Index StepFrom(const Spot& spot, int axis, int cells) const;
   void Bridge(Index from, Index to, int axis, int cells);
@@ -57,7 +57,7 @@ class Footing {
   const Robot& robot_;
   std::vector<Spot> spots_;
   absl::flat_hash_map<Index, Index> first_in_;
-  std::optional<Patch> patch_;
+  std::optional<BlindDisc> patch_;
 };
 
-}  // namespace facet::navigation
+}  // namespace facet

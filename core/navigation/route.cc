@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "core/navigation/travel.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 // How far an end of a route may be from its ground, in metres.
@@ -140,4 +140,4 @@ Route FindRoute(const Terrain& terrain, const Footing& footing, const RouteReque
   return route;
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -5,7 +5,7 @@
 #include "core/region_graph/kinds.h"
 #include "kernels/math/scalar_math.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr Index kMinClump = 4, kSureClump = 12;
@@ -16,45 +16,44 @@ constexpr double kHoleDepth = 1;  // Points further down are another storey's.
 
 }  // namespace
 
-VoxelGrid Terrain::GridFor(const Result& result, const Space& space) {
-  const NavigationOptions& options = result.parameters.options.navigation;
-  const auto ground = std::ranges::find_if(result.regions, navigation::IsGround, &Region::kind);
-  Vec3d centre = ground != result.regions.end() ? ToVec3(ground->centroid) : space.origin;
-  if (options.route) {
+VoxelGrid Terrain::GridFor(const RegionGraph& graph, const Robot& robot, const std::optional<RouteRequest>& route) {
+  const Space& space = graph.space;
+  const auto ground = std::ranges::find_if(graph.regions, facet::IsGround, &Region::kind);
+  Vec3d centre = ground != graph.regions.end() ? ToVec3(ground->centroid) : space.origin;
+  if (route) {
     // Moved by whole hundreds of metres only, so that the same cloud has the same cells wherever routes start.
-    const Vec3d away = (ToVec3(options.route->start) - centre) * (space.metres / 100);
+    const Vec3d away = (ToVec3(route->start) - centre) * (space.metres / 100);
     if (Norm(away) > 1)
       centre += Vec3d{std::trunc(away.x), std::trunc(away.y), std::trunc(away.z)} * (100 / space.metres);
   }
   const Vec3d x = Perpendicular(space.up);
   return {(centre - space.origin).As<float>(), (x * space.metres).As<float>(),
           (Cross(space.up, x) * space.metres).As<float>(), (space.up * space.metres).As<float>(),
-          static_cast<float>(Clamp(options.robot.value_or(Robot{}).width / 12, 0.04, 0.1))};
+          static_cast<float>(Clamp(robot.width / 12, 0.04, 0.1))};
 }
 
-Terrain::Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const std::vector<Surface>& surfaces,
-                 const Space& space, const Result& result)
-    : surfaces_(surfaces),
-      space_(space),
-      robot_(result.parameters.options.navigation.robot.value_or(Robot{})),
-      centre_(grid.centre.As<double>() * space.metres),
+Terrain::Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const RegionGraph& graph, const Robot& robot)
+    : surfaces_(graph.surfaces),
+      space_(graph.space),
+      robot_(robot),
+      centre_(grid.centre.As<double>() * space_.metres),
       x_(Normalized(grid.x.As<double>())),
       y_(Normalized(grid.y.As<double>())),
       cell_(grid.cell),
-      regions_(surfaces.size() + 1),
+      regions_(surfaces_.size() + 1),
       voxels_(std::move(voxels)) {
-  for (const Region& region : result.regions) {
-    const Surface& surface = surfaces[region.id - 1];
+  for (const Region& region : graph.regions) {
+    const OutlinedPlane& surface = surfaces_[region.id - 1];
     const Vec3d normal = FromSpace(surface.normal);
     Ground& ground = regions_[region.id];
     ground.rms = surface.planar ? surface.rms : 0;
     ground.ground = surface.planar && normal.z >= CosDegrees(Max(robot_.max_slope, 50.));
-    ground.area = region.area * Square(space.metres);
+    ground.area = region.area * Square(space_.metres);
     ground.dense_wall = region.kind == RegionKind::kWall && surface.points > kDenseWall * ground.area;
     if (!ground.ground) continue;
     ground.stepped = region.step_height > 0;
     // No fit is exactly level, so a degree is always allowed.
-    ground.bears = ground.stepped ? region.step_height * space.metres <= robot_.max_step
+    ground.bears = ground.stepped ? region.step_height * space_.metres <= robot_.max_step
                                   : normal.z >= CosDegrees(Max(robot_.max_slope, 1.));
     ground.point = FromSpace(surface.centroid - centre_);
     ground.gradient = Vec2d{normal.x, normal.y} * (-1 / normal.z);
@@ -159,7 +158,7 @@ double Terrain::Height(const Voxel& voxel) const {
 }
 
 bool Terrain::OutlineCovers(std::int32_t label, Vec3d place) const {
-  const Surface& surface = surfaces_[label - 1];
+  const OutlinedPlane& surface = surfaces_[label - 1];
   const Vec3d point = ToSpace(place);
   return surface.Covers(surface.Flat(point - space_.up * surface.Above(point, space_.up)));
 }
@@ -184,4 +183,4 @@ bool Terrain::ShowsHole(Index column, double height, Vec3d across) const {
   });
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -2,20 +2,19 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/navigation/voxel.h"
-#include "core/region_graph/surface.h"
+#include "core/region_graph/graph.h"
 
-namespace facet::navigation {
+namespace facet {
 
 // What the points say of each column of a grid, to one robot. Everything is in the grid's coordinates.
 class Terrain {
  public:
   static constexpr Index kRow = VoxelGrid::kColumns;  // From a column to the next along y.
 
-  // A grid for a result's robot, centred where that robot is likeliest to be.
-  static VoxelGrid GridFor(const Result& result, const Space& space);
+  // A grid centred where the robot is likeliest to be.
+  static VoxelGrid GridFor(const RegionGraph& graph, const Robot& robot, const std::optional<RouteRequest>& route);
 
-  Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const std::vector<Surface>& surfaces, const Space& space,
-          const Result& result);
+  Terrain(const VoxelGrid& grid, std::vector<Voxel> voxels, const RegionGraph& graph, const Robot& robot);
 
   const Robot& robot() const { return robot_; }
   double cell() const { return cell_; }
@@ -70,7 +69,7 @@ class Terrain {
   bool InClump(const Voxel& voxel) const;
   void DropStrays();
 
-  const std::vector<Surface>& surfaces_;
+  const std::vector<OutlinedPlane>& surfaces_;
   Space space_;
   Robot robot_;
   Vec3d centre_, x_, y_;
@@ -80,4 +79,4 @@ class Terrain {
   absl::flat_hash_map<Index, std::pair<Index, Index>> columns_;  // The first voxel of each, and how many it has.
 };
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <map>
 
+#include "absl/strings/str_cat.h"
 #include "core/region_graph/edges.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 using Ends = std::pair<std::uint32_t, std::uint32_t>;
-using Crossings = std::vector<std::pair<Index, Index>>;  // Pairs of spots.
+using SpotPairs = std::vector<std::pair<Index, Index>>;
 
-Ends EndsOf(const Edge& edge) { return {edge.a, edge.b}; }
-
-// For a way across that the outlines do not show: a higher step, or a gap that the robot trusts.
-Edge EdgeAlong(Ends ends, const Crossings& crossings, const Terrain& terrain, const Footing& footing, double metres) {
+Edge EdgeAlong(Ends ends, const SpotPairs& crossings, const Terrain& terrain, const Footing& footing, double metres) {
   Edge edge{.a = ends.first, .b = ends.second, .length = terrain.cell() * crossings.size() / metres};
   double height = 0;
   for (const auto& [from, to] : crossings) {
@@ -28,57 +26,62 @@ Edge EdgeAlong(Ends ends, const Crossings& crossings, const Terrain& terrain, co
   return edge;
 }
 
-void MarkNothing(Result& result) {
-  for (Region& region : result.regions) region.standable = false;
-  for (Edge& edge : result.edges) edge.crossable = false;
+Travel Nowhere(const RegionGraph& graph, const Robot& robot) {
+  return {robot, std::vector<bool>(graph.regions.size()), std::vector<bool>(graph.edges.size())};
 }
 
 }  // namespace
 
-void RefuseTravel(const std::string& reason, Result& result) {
-  MarkNothing(result);
-  if (result.parameters.options.navigation.route) result.route = {.reason = reason};
+Travel RefuseTravel(const RegionGraph& graph, const Robot& robot, const std::optional<RouteRequest>& route,
+                    const std::string& reason) {
+  Travel travel = Nowhere(graph, robot);
+  if (route) travel.route = {.reason = reason};
+  return travel;
 }
 
-bool ReportTravel(const Terrain& terrain, const std::vector<Surface>& surfaces, Result& result) {
-  Parameters& parameters = result.parameters;
-  NavigationOptions& options = parameters.options.navigation;
-  const double metres = MetresPer(parameters.options.unit);
-  const Footing footing(terrain,
-                        parameters.viewpoint ? std::optional(terrain.In(*parameters.viewpoint)) : std::nullopt);
-  if (footing.too_large()) return false;
+Travel RefuseAsTooLarge(const RegionGraph& graph, const Robot& robot, const std::optional<RouteRequest>& route) {
+  const std::string reason =
+      absl::StrCat("the cloud fills more than ", VoxelGrid::kMaxVoxels, " voxels or ", Footing::kMaxSpots,
+                   " cells of ground, so where the robot can go was not worked out; set max_range");
+  Travel travel = RefuseTravel(graph, robot, route, reason);
+  travel.note = reason;
+  return travel;
+}
 
-  MarkNothing(result);
+Travel FindTravel(const RegionGraph& graph, const Terrain& terrain, const std::optional<Vector3>& viewpoint,
+                  const std::optional<RouteRequest>& route) {
+  const double metres = graph.space.metres;
+  const Footing footing(terrain, viewpoint ? std::optional(terrain.In(*viewpoint)) : std::nullopt);
+  if (footing.too_large()) return RefuseAsTooLarge(graph, terrain.robot(), route);
+
+  Travel travel = Nowhere(graph, terrain.robot());
   const std::vector<Spot>& spots = footing.spots();
-  std::map<Ends, Crossings> crossed;
+  std::map<Ends, SpotPairs> crossed;
   for (Index s = 0; s < spots.size(); ++s) {
     if (!spots[s].fits) continue;
-    result.regions[spots[s].label - 1].standable = true;
+    travel.standable[spots[s].label - 1] = true;
     for (const Index n : spots[s].next) {
       if (n == kNone || !spots[n].fits || spots[n].label <= spots[s].label) continue;
       crossed[{spots[s].label, spots[n].label}].emplace_back(s, n);
     }
   }
-  for (Edge& edge : result.edges) edge.crossable = crossed.erase(EndsOf(edge)) > 0;
+  for (Index e = 0; e < graph.edges.size(); ++e)
+    travel.crossable[e] = crossed.erase({graph.edges[e].a, graph.edges[e].b}) > 0;
   for (const auto& [ends, crossings] : crossed) {
-    Edge& edge = result.edges.emplace_back(EdgeAlong(ends, crossings, terrain, footing, metres));
-    edge.angle = DegreesBetween(surfaces[edge.a - 1].normal, surfaces[edge.b - 1].normal);
+    Edge& edge = travel.shortcuts.emplace_back(EdgeAlong(ends, crossings, terrain, footing, metres));
+    edge.angle = DegreesBetween(graph.surfaces[edge.a - 1].normal, graph.surfaces[edge.b - 1].normal);
     edge.crossable = true;
   }
-  std::ranges::sort(result.edges, {}, EndsOf);
 
-  const std::optional<Footing::Patch>& patch = footing.blind_patch();
-  if (patch) result.blind_patch = {terrain.Out(patch->centre), patch->radius / metres, std::uint32_t(patch->label)};
-  if (options.robot && !options.robot->blind_radius) {
-    options.robot->blind_radius = patch ? patch->radius : 0;
-    parameters.assumed.emplace_back("navigation.robot.blind_radius");
+  const std::optional<Footing::BlindDisc>& patch = footing.blind_patch();
+  if (patch) travel.blind_patch = {terrain.Out(patch->centre), patch->radius / metres, std::uint32_t(patch->label)};
+  if (!travel.robot.blind_radius) travel.robot.blind_radius = patch ? patch->radius : 0;
+  if (route) {
+    Route found = FindRoute(terrain, footing, *route);
+    found.length /= metres;
+    travel.route = std::move(found);
   }
-  if (options.route) {
-    Route route = FindRoute(terrain, footing, *options.route);
-    route.length /= metres;
-    result.route = std::move(route);
-  }
-  return true;
+  return travel;
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

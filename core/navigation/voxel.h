@@ -2,7 +2,7 @@
 
 #include "kernels/math/vec3.h"
 
-namespace facet::navigation {
+namespace facet {
 
 // Upright columns, cut into slabs, around a centre. Grid coordinates are in metres with z up.
 struct VoxelGrid {
@@ -49,4 +49,4 @@ struct Voxel {
   }
 };
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -14,10 +14,11 @@ constexpr int kDashNeighbours = 4;
 constexpr float kDashReach = 6.f;       // Over beta.
 constexpr float kMaxDashWidth = 0.12f;  // Over the length.
 
-void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& graph, const Options& options,
-                     const Outputs& outputs, Span<std::int32_t> verdicts, Result& result) {
+Outliers JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& graph, const Options& options,
+                         const Outputs& outputs) {
   const ScratchScope scope(executor);
-  const Index nodes = verdicts.size();
+  const Index nodes = graph.degree.size();
+  const auto verdicts = executor.Allocate<std::int32_t>(nodes);
   const auto component_of = executor.Scratch<Index>(nodes);
   const Index count = NumberSets(executor, graph.components, component_of);
   const Groups groups = GroupBy(executor, nodes, count, [=] FACET_KERNEL(Index node) { return component_of[node]; });
@@ -49,8 +50,7 @@ void JudgeComponents(Executor& executor, const Cloud& cloud, const BetaGraph& gr
   for (Index c = 0; c < count; ++c) host_verdicts[c] = components[c].kept ? kNoRegion : kOutlier;
   const auto verdict_of = executor.Upload(host_verdicts);
   executor.ForEach(nodes, [=] FACET_KERNEL(Index node) { verdicts[node] = verdict_of[component_of[node]]; });
-  result.component_count = count;
-  if (outputs.components) result.components = StrongestFirst(std::move(components));
+  return {verdicts, count, outputs.components ? StrongestFirst(std::move(components)) : std::vector<Component>()};
 }
 
 // A sensor's scan lines cut a cable into dashes too short to be chains. They are kept where they line up.
@@ -69,37 +69,33 @@ void KeepDashes(Executor& executor, const Samples& samples, const Graph& graph, 
   });
 }
 
-void UnlinkOutliers(Executor& executor, const Graph& graph, Span<std::int32_t> verdicts) {
-  executor.ForEachWide(verdicts.size(), [=] FACET_KERNEL(Index s) {
-    graph.linked[s] &= verdicts[s] == kOutlier ? 0 : Around(graph, s, verdicts).Equal(kNoRegion);
-  });
-}
-
 }  // namespace
 
-Span<std::int32_t> JudgePoints(Executor& executor, const Cloud& cloud, const Options& options, const Outputs& outputs,
-                               Result& result) {
+Outliers JudgePoints(Executor& executor, const Cloud& cloud, const Options& options, const Outputs& outputs) {
   const ScratchScope scope(executor);
-  const auto verdicts = executor.Allocate<std::int32_t>(cloud.size());
-  JudgeComponents(executor, cloud, JoinPoints(executor, cloud, InUnit(options.beta, options)), options, outputs,
-                  verdicts, result);
-  return verdicts;
+  return JudgeComponents(executor, cloud, JoinPoints(executor, cloud, InUnit(options.beta, options)), options, outputs);
 }
 
-Span<std::int32_t> JudgeSamples(Executor& executor, const Cloud& cloud, const Samples& samples, const Graph& graph,
-                                Span<std::int32_t> point_verdicts, const Options& options, const Outputs& outputs,
-                                Result& result) {
-  const ScratchScope scope(executor);
-  const auto verdicts = executor.Allocate<std::int32_t>(samples.size());
-  if (point_verdicts.empty()) {
-    JudgeComponents(executor, cloud, JoinCells(executor, samples, graph), options, outputs, verdicts, result);
-    if (options.outliers == OutlierMode::kScene) KeepDashes(executor, samples, graph, verdicts);
-  } else {
+Outliers JudgeSamples(Executor& executor, const Cloud& cloud, const Samples& samples, const Graph& graph,
+                      Outliers of_points, const Options& options, const Outputs& outputs) {
+  if (const Span<std::int32_t> point_verdicts = of_points.verdicts; !point_verdicts.empty()) {
+    const auto verdicts = executor.Allocate<std::int32_t>(samples.size());
     executor.ForEach(samples.size(),
                      [=] FACET_KERNEL(Index s) { verdicts[s] = point_verdicts[samples.first_point[s]]; });
+    return {verdicts, of_points.component_count, std::move(of_points.components)};
   }
-  UnlinkOutliers(executor, graph, verdicts);
-  return verdicts;
+  const ScratchScope scope(executor);
+  Outliers outliers = JudgeComponents(executor, cloud, JoinCells(executor, samples, graph), options, outputs);
+  if (options.outliers == OutlierMode::kScene) KeepDashes(executor, samples, graph, outliers.verdicts);
+  return outliers;
+}
+
+Graph UnlinkOutliers(Executor& executor, const Graph& graph, Span<std::int32_t> verdicts) {
+  const auto linked = executor.Allocate<std::uint16_t>(verdicts.size());
+  executor.ForEachWide(verdicts.size(), [=] FACET_KERNEL(Index s) {
+    linked[s] = verdicts[s] == kOutlier ? 0 : graph.linked[s] & Around(graph, s, verdicts).Equal(kNoRegion);
+  });
+  return {graph.neighbours, graph.joined, graph.close, linked};
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -5,16 +5,21 @@
 
 namespace facet::FACET_BACKEND {
 
-// Each of these ranks a graph's components by spanning trees and returns kOutlier or kNoRegion for each node. The
-// result gets the number of components and, if asked for, their list.
+// The outcome of ranking a graph's components by their spanning trees.
+struct Outliers {
+  Span<std::int32_t> verdicts;  // kOutlier or kNoRegion for each node.
+  Index component_count = 0;
+  std::vector<Component> components;  // If asked for, strongest first.
+};
 
-// With the beta that the options give.
-Span<std::int32_t> JudgePoints(Executor& executor, const Cloud& cloud, const Options& options, const Outputs& outputs,
-                               Result& result);
+// The nodes are the points, joined by the beta that the options give.
+Outliers JudgePoints(Executor& executor, const Cloud& cloud, const Options& options, const Outputs& outputs);
 
-// Follows the points' verdicts instead, if there are any. Clears every link from or to an outlier.
-Span<std::int32_t> JudgeSamples(Executor& executor, const Cloud& cloud, const Samples& samples, const Graph& graph,
-                                Span<std::int32_t> point_verdicts, const Options& options, const Outputs& outputs,
-                                Result& result);
+// The nodes are the samples. They follow the verdicts on their points, if there are any.
+Outliers JudgeSamples(Executor& executor, const Cloud& cloud, const Samples& samples, const Graph& graph,
+                      Outliers of_points, const Options& options, const Outputs& outputs);
+
+// The graph with no link from or to an outlier.
+Graph UnlinkOutliers(Executor& executor, const Graph& graph, Span<std::int32_t> verdicts);
 
 }  // namespace facet::FACET_BACKEND

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/clustering/labelling.h"
 #include "core/normals/voting.h"
-#include "core/regions/regions.h"
 
 namespace facet::FACET_BACKEND {
 

@@ -2,7 +2,7 @@
 
 #include "core/device/parallel.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr double kMinSine = 0.07;  // Of the angle between planes: at 4 degrees their line is too uncertain.
@@ -11,14 +11,14 @@ constexpr double kBlurOverRms = 2;
 constexpr double kReach = 0.75;
 constexpr double kMinLength = 0.7;
 
-Vec3d Into(const Surface& surface, const Line& line, const Reach& reach, double length) {
+Vec3d Into(const OutlinedPlane& surface, const Line& line, const Reach& reach, double length) {
   if (reach.rim < 0.3 * length) return {};
   const double lean =
       std::abs(reach.lean) > 0.3 * reach.rim ? reach.lean : line.Leftward(surface.Flat(surface.centroid));
   return surface.RaisedDirection(line.direction.Left()) * (lean > 0 ? 1 : -1);
 }
 
-Crease FindCrease(const Surface& a, const Surface& b) {
+Crease FindCrease(const OutlinedPlane& a, const OutlinedPlane& b) {
   const Vec3d across = Cross(a.normal, b.normal);
   const double sine = Norm(across);
   if (!a.planar || !b.planar || a.rings.empty() || b.rings.empty() || sine < kMinSine) return {};
@@ -28,7 +28,7 @@ Crease FindCrease(const Surface& a, const Surface& b) {
   crease.blur = {kBlurOverRms * b.rms / sine, kBlurOverRms * a.rms / sine};
 
   const Line in_a = crease.In(a), in_b = crease.In(b);
-  const auto near = [&](const Surface& surface, const Line& line, double along, double blur) {
+  const auto near = [&](const OutlinedPlane& surface, const Line& line, double along, double blur) {
     return kReach * surface.CellAt(line.At(along), line.direction.Left()) + blur;
   };
   thread_local Reach reach_a, reach_b;
@@ -48,11 +48,11 @@ Crease FindCrease(const Surface& a, const Surface& b) {
 
 }  // namespace
 
-std::vector<Crease> FindCreases(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs) {
+std::vector<Crease> FindCreases(const std::vector<OutlinedPlane>& surfaces, const std::vector<Pair>& pairs) {
   std::vector<Crease> creases(pairs.size());
   ForEachOnHost(pairs.size(), pairs.size() > 256,
                 [&](Index p) { creases[p] = FindCrease(surfaces[pairs[p].a], surfaces[pairs[p].b]); });
   return creases;
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -2,9 +2,10 @@
 
 #include <array>
 
+#include "core/clustering/contact.h"
 #include "core/region_graph/surface.h"
 
-namespace facet::navigation {
+namespace facet {
 
 // Two surfaces, by index, that may touch.
 struct Pair {
@@ -16,7 +17,8 @@ struct Pair {
 inline constexpr std::size_t kMaxPairs = 2'000'000;
 
 // The segmentation's pairs, and those whose outlines come within a cell or a step of each other, in order.
-std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vector<Edge>& neighbours, Vec3d up);
+std::vector<Pair> FindPairs(const std::vector<OutlinedPlane>& surfaces, const std::vector<GroupPair>& neighbouring,
+                            Vec3d up);
 
 // Where two surfaces meet along the line that their planes share.
 struct Crease {
@@ -26,13 +28,13 @@ struct Crease {
   std::array<Vec3d, 2> into;
   std::array<double, 2> blur = {};  // How far noise moves its rim.
 
-  Line In(const Surface& surface) const { return {surface.Flat(point), surface.FlatDirection(direction)}; }
+  Line In(const OutlinedPlane& surface) const { return {surface.Flat(point), surface.FlatDirection(direction)}; }
 };
 
 // One for each pair.
-std::vector<Crease> FindCreases(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs);
+std::vector<Crease> FindCreases(const std::vector<OutlinedPlane>& surfaces, const std::vector<Pair>& pairs);
 
 // Moves the sides of outlines onto the creases beside them, which are known far better than any rim of points.
-void SnapToCreases(const std::vector<Pair>& pairs, std::vector<Crease>& creases, std::vector<Surface>& surfaces);
+void SnapToCreases(const std::vector<Pair>& pairs, std::vector<Crease>& creases, std::vector<OutlinedPlane>& surfaces);
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -7,7 +7,7 @@
 #include "core/region_graph/kinds.h"
 #include "kernels/math/scalar_math.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr double kMinStepLength = 0.15;
@@ -22,7 +22,7 @@ struct Slab {
 
 // The parts of an outline that are within a slab over another surface, and have that surface just outside them.
 template <class Usable>
-std::vector<Rim> RimsBeside(const Surface& surface, const Surface& other, const Slab& slab, Usable usable) {
+std::vector<Rim> RimsBeside(const OutlinedPlane& surface, const OutlinedPlane& other, const Slab& slab, Usable usable) {
   thread_local Reach reach;
   std::vector<Rim> rims;
   for (const Ring& ring : surface.rings) {
@@ -55,7 +55,7 @@ double Length(const std::vector<Rim>& rims) {
   return length;
 }
 
-double MeanHeight(const std::vector<Rim>& rims, const Surface& over, Vec3d up) {
+double MeanHeight(const std::vector<Rim>& rims, const OutlinedPlane& over, Vec3d up) {
   double sum = 0;
   for (const Rim& rim : rims) sum += rim.length() * over.Above(rim.middle(), up);
   return sum / Length(rims);
@@ -64,8 +64,8 @@ double MeanHeight(const std::vector<Rim>& rims, const Surface& over, Vec3d up) {
 // Works in metres.
 class EdgeMaker {
  public:
-  EdgeMaker(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs, const std::vector<Crease>& creases,
-            const Space& space, const std::vector<Region>& regions)
+  EdgeMaker(const std::vector<OutlinedPlane>& surfaces, const std::vector<Pair>& pairs,
+            const std::vector<Crease>& creases, const Space& space, const std::vector<Region>& regions)
       : surfaces_(surfaces), pairs_(pairs), creases_(creases), space_(space), regions_(regions) {}
 
   std::optional<Edge> Make(Index p, std::optional<Step>& step) const {
@@ -113,7 +113,7 @@ class EdgeMaker {
            0;
   }
 
-  static EdgeShape ShapeByCentroids(const Surface& a, const Surface& b) {
+  static EdgeShape ShapeByCentroids(const OutlinedPlane& a, const OutlinedPlane& b) {
     return Dot(b.centroid - a.centroid, a.normal - b.normal) >= 0 ? EdgeShape::kConcave : EdgeShape::kConvex;
   }
 
@@ -129,7 +129,7 @@ class EdgeMaker {
   }
 
   // For neighbours with no sharp crease: coplanar ones, a rounded corner, or a curved surface.
-  static std::vector<Rim> SideBySide(const Surface& a, const Surface& b) {
+  static std::vector<Rim> SideBySide(const OutlinedPlane& a, const OutlinedPlane& b) {
     if (a.rings.empty() || b.rings.empty()) return {};
     const double cell = b.rings[0].sides[0].cell, near = cell + 2 * (a.rms + b.rms);
     std::vector<Rim> rims =
@@ -141,7 +141,7 @@ class EdgeMaker {
   double HeightAcross(Index a, Index b, const std::vector<Rim>& rims) const {
     if (!IsGround(regions_[a].kind)) std::swap(a, b);
     if (!IsGround(regions_[a].kind)) return 0;
-    const Surface &ground = surfaces_[a], &other = surfaces_[b];
+    const OutlinedPlane &ground = surfaces_[a], &other = surfaces_[b];
     if (IsGround(regions_[b].kind))
       return std::abs(MeanHeight(rims, ground, space_.up) - MeanHeight(rims, other, space_.up));
 
@@ -155,7 +155,7 @@ class EdgeMaker {
     return Max(run.high, -run.low) * Dot(other.RaisedDirection(slope.direction), space_.up);
   }
 
-  const std::vector<Surface>& surfaces_;
+  const std::vector<OutlinedPlane>& surfaces_;
   const std::vector<Pair>& pairs_;
   const std::vector<Crease>& creases_;
   const Space& space_;
@@ -169,19 +169,18 @@ double DegreesBetween(Vec3d a, Vec3d b) {
   return cosine >= 0 ? acute : 180 - acute;
 }
 
-std::vector<Step> ReportEdges(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs,
-                              const std::vector<Crease>& creases, const Space& space, Result& result) {
-  const EdgeMaker maker(surfaces, pairs, creases, space, result.regions);
+EdgesAndSteps FindEdges(const std::vector<OutlinedPlane>& surfaces, const std::vector<Pair>& pairs,
+                        const std::vector<Crease>& creases, const Space& space, const std::vector<Region>& regions) {
+  const EdgeMaker maker(surfaces, pairs, creases, space, regions);
   std::vector<std::optional<Edge>> edges(pairs.size());
   std::vector<std::optional<Step>> found(pairs.size());
   ForEachOnHost(pairs.size(), pairs.size() > 256, [&](Index p) { edges[p] = maker.Make(p, found[p]); });
-  result.edges.clear();
-  std::vector<Step> steps;
+  EdgesAndSteps all;
   for (Index p = 0; p < pairs.size(); ++p) {
-    if (edges[p]) result.edges.push_back(*std::move(edges[p]));
-    if (found[p]) steps.push_back(*std::move(found[p]));
+    if (edges[p]) all.edges.push_back(*std::move(edges[p]));
+    if (found[p]) all.steps.push_back(*std::move(found[p]));
   }
-  return steps;
+  return all;
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

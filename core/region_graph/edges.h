@@ -2,7 +2,7 @@
 
 #include "core/region_graph/creases.h"
 
-namespace facet::navigation {
+namespace facet {
 
 // Grounds this far apart in height are joined by a step.
 inline constexpr double kMinStep = 0.02;
@@ -24,16 +24,20 @@ struct Step {
   std::vector<Rim> rims;  // The upper one's.
 };
 
-// Replaces a result's edges with the pairs that meet at a crease, a step or side by side, and returns the steps. The
-// regions need their kinds.
-std::vector<Step> ReportEdges(const std::vector<Surface>& surfaces, const std::vector<Pair>& pairs,
-                              const std::vector<Crease>& creases, const Space& space, Result& result);
+struct EdgesAndSteps {
+  std::vector<Edge> edges;
+  std::vector<Step> steps;
+};
+
+// The pairs that meet at a crease, at a step or side by side. The regions need their kinds.
+EdgesAndSteps FindEdges(const std::vector<OutlinedPlane>& surfaces, const std::vector<Pair>& pairs,
+                        const std::vector<Crease>& creases, const Space& space, const std::vector<Region>& regions);
 
 // Degrees between two unit vectors.
 double DegreesBetween(Vec3d a, Vec3d b);
 
-// Chains steps of equal size into a result's staircases, and marks their treads.
-void ReportStaircases(const std::vector<Surface>& surfaces, const std::vector<Step>& steps, const Space& space,
-                      Result& result);
+// Chains steps of equal size into flights.
+std::vector<Staircase> FindStaircases(const std::vector<OutlinedPlane>& surfaces, const std::vector<Step>& steps,
+                                      const Space& space);
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -1,14 +1,21 @@
 #pragma once
 
-#include "absl/functional/function_ref.h"
-#include "core/navigation/voxel.h"
+#include <string>
+
 #include "core/region_graph/surface.h"
 
-namespace facet::navigation {
+namespace facet {
 
-using Voxeliser = absl::FunctionRef<std::optional<std::vector<Voxel>>(const VoxelGrid&)>;
+// The regions with their outlines and kinds, and how they touch.
+struct RegionGraph {
+  std::vector<Region> regions;
+  std::vector<Edge> edges;
+  std::vector<Staircase> staircases;
+  bool edges_left_out = false;  // There were more than kMaxPairs.
+  std::string doubt_about_up;   // Why the assumed up direction does not fit, if it does not.
 
-// The host's part of BuildMap. It calls `voxelise` only if the result's options name a robot or a route.
-void CompleteGraph(const Rasters& rasters, Vec3d cloud_origin, bool up_given, Voxeliser voxelise, Result& result);
+  Space space;
+  std::vector<OutlinedPlane> surfaces;  // The regions again, in that space.
+};
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -4,7 +4,7 @@
 #include <functional>
 #include <numeric>
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr int kWidestBridge = 8;  // The radius, in cells.
@@ -65,17 +65,17 @@ void Mask::DropLoneCells() {
 
 // Also closes the gaps of a cell or two that chance leaves. Between crowded cells even a nearly empty one is no chance,
 // but something thin, like the foot of a wall.
-void Mask::Load(const Chart& chart, std::span<const std::uint16_t> cells, int margin) {
+void Mask::Load(const RasterGrid& grid, std::span<const std::uint16_t> cells, int margin) {
   margin_ = margin;
-  width_ = static_cast<int>(chart.columns) + 2 * margin;
-  solid_.assign(width_ * (chart.rows + 2 * margin), 0);
+  width_ = static_cast<int>(grid.columns) + 2 * margin;
+  solid_.assign(width_ * (grid.rows + 2 * margin), 0);
   crowded_ = ample_ = solid_;
-  for (Index y = 0; y < chart.rows; ++y) {
-    const std::uint16_t* __restrict from = &cells[y * chart.columns];
+  for (Index y = 0; y < grid.rows; ++y) {
+    const std::uint16_t* __restrict from = &cells[y * grid.columns];
     std::uint8_t* __restrict solid = &solid_[(y + margin) * width_ + margin];
     std::uint8_t* __restrict crowded = &crowded_[(y + margin) * width_ + margin];
     std::uint8_t* __restrict ample = &ample_[(y + margin) * width_ + margin];
-    for (Index x = 0, columns = chart.columns; x < columns; ++x) {
+    for (Index x = 0, columns = grid.columns; x < columns; ++x) {
       const std::uint16_t subcells = BitsSet(from[x]);
       solid[x] = subcells > 0, ample[x] = subcells >= kAmple, crowded[x] = subcells >= kCrowded;
     }
@@ -98,10 +98,10 @@ bool Mask::FindLoose() {
 }
 
 // Where points are sparse, as on a LiDAR's far rings, ever wider gaps are closed, but only there, so holes survive.
-void Mask::Fill(const Chart& chart, std::span<const std::uint16_t> cells) {
-  Load(chart, cells, 3);
-  if (Min(chart.columns, chart.rows) < 6 || !FindLoose()) return;
-  Load(chart, cells, kWidestBridge + 1);
+void Mask::Fill(const RasterGrid& grid, std::span<const std::uint16_t> cells) {
+  Load(grid, cells, 3);
+  if (Min(grid.columns, grid.rows) < 6 || !FindLoose()) return;
+  Load(grid, cells, kWidestBridge + 1);
   for (int radius = 2; radius <= kWidestBridge && FindLoose(); radius *= 2) {
     closed_ = solid_;
     Close(closed_, radius);
@@ -111,4 +111,4 @@ void Mask::Fill(const Chart& chart, std::span<const std::uint16_t> cells) {
   }
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -5,14 +5,14 @@
 
 #include "core/region_graph/raster.h"
 
-namespace facet::navigation {
+namespace facet {
 
 // The cells of a region's raster that belong to it, with the gaps between its points filled. An empty margin surrounds
 // them.
 class Mask {
  public:
   // Reuses the memory of the last call.
-  void Fill(const Chart& chart, std::span<const std::uint16_t> cells);
+  void Fill(const RasterGrid& grid, std::span<const std::uint16_t> cells);
 
   int width() const { return width_; }
   int margin() const { return margin_; }
@@ -24,7 +24,7 @@ class Mask {
   using Bytes = std::vector<std::uint8_t>;
 
   static int Count(const Bytes& cells);
-  void Load(const Chart& chart, std::span<const std::uint16_t> cells, int margin);
+  void Load(const RasterGrid& grid, std::span<const std::uint16_t> cells, int margin);
   template <class Combine>
   void Spread(Bytes& cells, int radius, Combine combine);
   void Close(Bytes& cells, int radius);
@@ -35,4 +35,4 @@ class Mask {
   Bytes solid_, ample_, crowded_, loose_, closed_, spare_;
 };
 
-}  // namespace facet::navigation
+}  // namespace facet

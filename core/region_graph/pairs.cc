@@ -2,7 +2,7 @@
 
 #include "core/region_graph/edges.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 // These keep the work linear when a client's own labels put every region everywhere.
@@ -15,7 +15,7 @@ struct Bounds {
   Index surface = 0;
 };
 
-Bounds BoundsOf(const Surface& surface, Index index, double margin) {
+Bounds BoundsOf(const OutlinedPlane& surface, Index index, double margin) {
   Bounds bounds{.surface = index};
   for (const Ring& ring : surface.rings) {
     for (const Side& side : ring.sides) {
@@ -30,15 +30,16 @@ Bounds BoundsOf(const Surface& surface, Index index, double margin) {
 
 }  // namespace
 
-std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vector<Edge>& neighbours, Vec3d up) {
+std::vector<Pair> FindPairs(const std::vector<OutlinedPlane>& surfaces, const std::vector<GroupPair>& neighbouring,
+                            Vec3d up) {
   std::vector<Pair> pairs;
 
-  for (const Edge& edge : std::span(neighbours).first(Min(neighbours.size(), kMaxPairs)))
-    pairs.push_back({edge.a - 1, edge.b - 1, true});
+  for (const auto [a, b] : std::span(neighbouring).first(Min(neighbouring.size(), kMaxPairs)))
+    pairs.push_back({a, b, true});
 
   std::vector<Bounds> all, open;
   for (Index s = 0; s < surfaces.size(); ++s) {
-    const Surface& surface = surfaces[s];
+    const OutlinedPlane& surface = surfaces[s];
     if (surface.planar && surface.points >= kMinPoints && !surface.rings.empty()) {
       all.push_back(BoundsOf(surface, s, Square(Dot(surface.normal, up)) > 0.5 ? kMaxStep : 0));
     }
@@ -65,4 +66,4 @@ std::vector<Pair> FindPairs(const std::vector<Surface>& surfaces, const std::vec
   return pairs;
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

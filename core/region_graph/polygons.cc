@@ -6,7 +6,7 @@
 
 #include "core/region_graph/outline.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr double kSliverCells = 0.5;  // Mending leaves slivers where rings crossed.
@@ -84,7 +84,7 @@ class Geos {
   GEOSContextHandle_t context_ = GEOS_init_r();
 };
 
-std::vector<Shape> ShapesOf(const Surface& surface) {
+std::vector<Shape> ShapesOf(const OutlinedPlane& surface) {
   std::vector<Shape> shapes(surface.rings.size());
   for (const Ring& ring : surface.rings) {
     Corners& corners = shapes[ring.shell].emplace_back();
@@ -97,12 +97,12 @@ std::vector<Shape> ShapesOf(const Surface& surface) {
 
 }  // namespace
 
-void ReportOutline(const Surface& surface, const Space& space, Region& region) {
+void ReportOutline(const OutlinedPlane& surface, const Space& space, Region& region) {
   std::vector<Shape> shapes = ShapesOf(surface);
   if (shapes.empty()) return;
   if (shapes.size() > 1 || shapes[0].size() > 1 || !IsConvex(shapes[0][0])) {
     thread_local Geos geos;
-    geos.Mend(shapes, Min(kSliverCells * Square(surface.chart.cell * surface.metres), std::abs(surface.Area()) / 10));
+    geos.Mend(shapes, Min(kSliverCells * Square(surface.grid.cell * surface.metres), std::abs(surface.Area()) / 10));
   }
   std::ranges::stable_sort(shapes, std::greater{}, [](const Shape& shape) { return std::abs(SignedArea(shape[0])); });
 
@@ -121,4 +121,4 @@ void ReportOutline(const Surface& surface, const Space& space, Region& region) {
   }
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

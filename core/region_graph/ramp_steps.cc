@@ -51,12 +51,13 @@ double RiseOf(std::span<const Bin> profile) {
 
 }  // namespace
 
-void MeasureStepsInRamps(Executor& executor, const LabelledCloud& labelled, Result& result) {
-  const double metres = MetresPer(result.parameters.options.unit);
-  const Vec3d up = ToVec3(result.parameters.up);
+std::vector<double> MeasureStepsInRamps(Executor& executor, const LabelledCloud& labelled,
+                                        const std::vector<Region>& regions, const Space& space) {
+  const double metres = space.metres;
+  const Vec3d up = space.up;
   std::vector<Ramp> host_ramps;
-  std::vector<Index> host_ramp_of(result.regions.size(), kNone);
-  for (const Region& region : result.regions) {
+  std::vector<Index> host_ramp_of(regions.size(), kNone);
+  for (const Region& region : regions) {
     const Vec3d normal = ToVec3(region.normal);
     const double level = std::abs(Dot(normal, up));
     if (!region.planar || region.rms * metres < kMinRms || level > CosDegrees(8) || level < CosDegrees(50)) continue;
@@ -66,7 +67,8 @@ void MeasureStepsInRamps(Executor& executor, const LabelledCloud& labelled, Resu
                           (up * (metres / kHeightUnit)).As<float>()});
     if (host_ramps.size() == kMaxRamps) break;
   }
-  if (host_ramps.empty()) return;
+  std::vector<double> rises(regions.size());
+  if (host_ramps.empty()) return rises;
 
   const ScratchScope scope(executor);
   const Span<Vec3f> points = labelled.cloud.points;
@@ -85,10 +87,11 @@ void MeasureStepsInRamps(Executor& executor, const LabelledCloud& labelled, Resu
     AtomicAdd(bin.points, 1u);
   });
   const std::vector<Bin> profiles = executor.Download(bins);
-  for (Region& region : result.regions) {
+  for (const Region& region : regions) {
     const Index r = host_ramp_of[region.id - 1];
-    if (r != kNone) region.step_height = RiseOf(std::span(profiles).subspan(r * kBins, kBins)) / metres;
+    if (r != kNone) rises[region.id - 1] = RiseOf(std::span(profiles).subspan(r * kBins, kBins)) / metres;
   }
+  return rises;
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -6,12 +6,12 @@
 #include "kernels/math/vec3.h"
 
 // What the device tells the host of each region's shape.
-namespace facet::navigation {
+namespace facet {
 
 // A grid on a region's plane, in the cloud's unit. A scanner's points thin out with range, so where there is a
 // viewpoint the plane is first shrunk towards the spot nearest to it by a stereographic projection, which evens them
 // out.
-struct Chart {
+struct RasterGrid {
   static constexpr int kSubcells = 4;  // Along each side of a cell.
 
   Vec3f origin, u, v;
@@ -43,9 +43,9 @@ struct Chart {
 };
 
 struct Rasters {
-  std::vector<Chart> charts;         // One a region.
+  std::vector<RasterGrid> grids;     // One a region.
   std::vector<Index> points;         // The distinct points of each region.
   std::vector<std::uint16_t> cells;  // Bit 4 y + x is set if a point fell in that subcell.
 };
 
-}  // namespace facet::navigation
+}  // namespace facet

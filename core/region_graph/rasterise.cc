@@ -4,15 +4,12 @@
 namespace facet::FACET_BACKEND {
 namespace {
 
-using navigation::Chart;
-using navigation::Vec2f;
-
-constexpr Index kGlimpse = 32;
+constexpr Index kAxisSamples = 32;
 constexpr float kLeastCell = 1e-15f;
-constexpr int kSubcellsPerCell = Chart::kSubcells * Chart::kSubcells;
+constexpr int kSubcellsPerCell = RasterGrid::kSubcells * RasterGrid::kSubcells;
 
 struct Extent {
-  navigation::Box2<float> box;
+  Box2<float> box;
   float squared_radius = 0;
 
   FACET_HD void operator+=(const Extent& other) {
@@ -21,13 +18,14 @@ struct Extent {
   }
 };
 
-struct Measured {
-  Chart chart;
+struct FittedGrid {
+  RasterGrid grid;
   Extent extent;
   Index points;
 };
 
-struct Grid {
+// What marking a point needs of a grid.
+struct Subgrid {
   Vec2f low;
   float scale;  // Subcells in a unit of length.
   int columns, rows;
@@ -42,37 +40,37 @@ struct alignas(16) Flags {
 // Large regions get more points a cell: their outlines are fine enough, and tracing them is the host's main cost.
 double CellsFor(Index points) { return Max(Min(points / 2.5, 500 + points / 14.), 2.); }
 
-// Sets the warp, and turns the axes along the region, from a glimpse of its points.
-FACET_KERNEL Chart Fitted(Chart chart, float sensor_height, Span<Vec3f> points, Span<Index> members) {
-  const Index step = CeilDiv(members.size(), kGlimpse);
+// Sets the warp, and turns the axes along the region, from a few of its points.
+FACET_KERNEL RasterGrid Fitted(RasterGrid grid, float sensor_height, Span<Vec3f> points, Span<Index> members) {
+  const Index step = CeilDiv(members.size(), kAxisSamples);
   if (sensor_height >= 0) {
     float squared = 0;
     for (Index i = step / 2; i < members.size(); i += step) {
-      squared = Max(squared, SquaredNorm(points[members[i]] - chart.origin));
+      squared = Max(squared, SquaredNorm(points[members[i]] - grid.origin));
     }
     // Halfway, in proportion, between the sensor's own view of the plane and no warp: far cells stay of use.
     const float range = std::sqrt(squared + Square(sensor_height));
-    chart.warp = range > 1e-15f ? 1 / Max(std::sqrt(sensor_height * range), range / 8) : 0;
+    grid.warp = range > 1e-15f ? 1 / Max(std::sqrt(sensor_height * range), range / 8) : 0;
   }
-  navigation::Scatter2<float> scatter;
-  const Vec2f first = chart.Warped(points[members[0]]);
-  for (Index i = step / 2; i < members.size(); i += step) scatter.Add(chart.Warped(points[members[i]]) - first);
+  Scatter2<float> scatter;
+  const Vec2f first = grid.Warped(points[members[0]]);
+  for (Index i = step / 2; i < members.size(); i += step) scatter.Add(grid.Warped(points[members[i]]) - first);
   const Vec2f axis = scatter.LongAxis();
-  const Vec3f u = chart.u, v = chart.v;
-  chart.u = u * axis.x + v * axis.y;
-  chart.v = v * axis.x - u * axis.y;
-  return chart;
+  const Vec3f u = grid.u, v = grid.v;
+  grid.u = u * axis.x + v * axis.y;
+  grid.v = v * axis.x - u * axis.y;
+  return grid;
 }
 
-void LayGrid(Chart& chart, const Extent& extent, Index points) {
+void LayGrid(RasterGrid& grid, const Extent& extent, Index points) {
   const Vec2f size = extent.box.high - extent.box.low;
   const double cells = CellsFor(points), longest = Max(size.x, size.y);
-  chart.cell = static_cast<float>(Max(std::sqrt(double{size.x} * size.y / cells), longest / cells));
-  if (points < 3 || !(chart.cell > kLeastCell)) return;
-  chart.columns = static_cast<Index>(size.x / chart.cell) + 1;
-  chart.rows = static_cast<Index>(size.y / chart.cell) + 1;
-  chart.low = extent.box.low + (size - Vec2f{float(chart.columns), float(chart.rows)} * chart.cell) * 0.5f;
-  chart.farthest = std::sqrt(extent.squared_radius);
+  grid.cell = static_cast<float>(Max(std::sqrt(double{size.x} * size.y / cells), longest / cells));
+  if (points < 3 || !(grid.cell > kLeastCell)) return;
+  grid.columns = static_cast<Index>(size.x / grid.cell) + 1;
+  grid.rows = static_cast<Index>(size.y / grid.cell) + 1;
+  grid.low = extent.box.low + (size - Vec2f{float(grid.columns), float(grid.rows)} * grid.cell) * 0.5f;
+  grid.farthest = std::sqrt(extent.squared_radius);
 }
 
 // Threads that meet here all write the same value, so a GPU needs no atomic, which it lacks for bytes.
@@ -86,55 +84,56 @@ FACET_KERNEL void Mark(std::uint8_t& flag) {
 
 }  // namespace
 
-navigation::Rasters RasteriseRegions(Executor& executor, const LabelledCloud& labelled, const Result& result) {
+Rasters RasteriseRegions(Executor& executor, const LabelledCloud& labelled, const std::vector<Region>& regions,
+                         const std::optional<Vector3>& viewpoint) {
   const ScratchScope scope(executor);
   const Span<Vec3f> points = labelled.cloud.points;
   const Span<std::int32_t> labels = labelled.labels;
-  const Groups regions = labelled.regions;
-  navigation::Rasters rasters;
+  const Groups members = labelled.regions;
+  Rasters rasters;
   std::vector<float> sensor_heights;
-  for (const Region& region : result.regions) {
+  for (const Region& region : regions) {
     const Vec3d normal = ToVec3(region.normal), centroid = ToVec3(region.centroid), u = Perpendicular(normal);
-    const Vec3d sensor = ToVec3(result.parameters.viewpoint.value_or(region.centroid));
+    const Vec3d sensor = ToVec3(viewpoint.value_or(region.centroid));
     const double height = Dot(sensor - centroid, normal);
-    rasters.charts.push_back(
+    rasters.grids.push_back(
         {(sensor - normal * height - labelled.cloud.origin).As<float>(), u.As<float>(), Cross(normal, u).As<float>()});
-    sensor_heights.push_back(result.parameters.viewpoint ? static_cast<float>(std::abs(height)) : -1);
+    sensor_heights.push_back(viewpoint ? static_cast<float>(std::abs(height)) : -1);
   }
-  const Span<Chart> rough = executor.Upload(rasters.charts);
+  const Span<RasterGrid> rough = executor.Upload(rasters.grids);
   const Span<float> heights = executor.Upload(sensor_heights);
   executor.ForEachHeavy(rough.size(),
-                        [=] FACET_KERNEL(Index r) { rough[r] = Fitted(rough[r], heights[r], points, regions[r]); });
+                        [=] FACET_KERNEL(Index r) { rough[r] = Fitted(rough[r], heights[r], points, members[r]); });
   const auto places = executor.Scratch<Vec2f>(points.size());
-  const Span<Extent> extents = SumGroups<Extent>(executor, regions, [=] FACET_KERNEL(Extent & sum, Index r, Index i) {
+  const Span<Extent> extents = SumGroups<Extent>(executor, members, [=] FACET_KERNEL(Extent & sum, Index r, Index i) {
     const Vec2f p = places[i] = rough[r].Warped(points[i]);
     sum += {{p, p}, Dot(p, p)};
   });
 
-  const auto measured = executor.Scratch<Measured>(rough.size());
+  const auto measured = executor.Scratch<FittedGrid>(rough.size());
   executor.ForEach(rough.size(), [=] FACET_KERNEL(Index r) {
-    measured[r] = {rough[r], extents[r], regions[r].size()};
+    measured[r] = {rough[r], extents[r], members[r].size()};
   });
 
   Index cell_count = 0;
-  rasters.charts.clear();
-  std::vector<Grid> host_grids;
-  for (auto& [chart, extent, count] : executor.Download(measured)) {
-    LayGrid(chart, extent, count);
-    chart.first_cell = cell_count;
-    cell_count += chart.columns * chart.rows;
-    rasters.charts.push_back(chart);
+  rasters.grids.clear();
+  std::vector<Subgrid> host_grids;
+  for (auto& [grid, extent, count] : executor.Download(measured)) {
+    LayGrid(grid, extent, count);
+    grid.first_cell = cell_count;
+    cell_count += grid.columns * grid.rows;
+    rasters.grids.push_back(grid);
     rasters.points.push_back(count);
-    host_grids.push_back({chart.low, Chart::kSubcells / Max(chart.cell, kLeastCell), int(chart.columns),
-                          int(chart.rows), chart.first_cell});
+    host_grids.push_back({grid.low, RasterGrid::kSubcells / Max(grid.cell, kLeastCell), int(grid.columns),
+                          int(grid.rows), grid.first_cell});
   }
 
-  const Span<Grid> grids = executor.Upload(host_grids);
+  const Span<Subgrid> grids = executor.Upload(host_grids);
   const Span<Flags> flags = Fill(executor, executor.Scratch<Flags>(cell_count), {});
   executor.ForEach(points.size(), [=] FACET_KERNEL(Index i) {
     if (labels[i] <= 0 || grids[labels[i] - 1].columns == 0) return;
-    constexpr int kSub = Chart::kSubcells;
-    const Grid grid = grids[labels[i] - 1];
+    constexpr int kSub = RasterGrid::kSubcells;
+    const Subgrid grid = grids[labels[i] - 1];
     const Vec2f place = (places[i] - grid.low) * grid.scale;
     const Index x = Clamp(static_cast<int>(place.x), 0, grid.columns * kSub - 1);
     const Index y = Clamp(static_cast<int>(place.y), 0, grid.rows * kSub - 1);

@@ -3,7 +3,7 @@
 #include "core/device/parallel.h"
 #include "core/region_graph/creases.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 // In cells.
@@ -102,7 +102,7 @@ class Snapper {
 };
 
 // A crease that ends about where the smaller surface's snapped outline does ends exactly there.
-void FitEnds(const Surface& smaller, Crease& crease) {
+void FitEnds(const OutlinedPlane& smaller, Crease& crease) {
   if (crease.intervals.empty()) return;
   const Interval extent = smaller.Extent(crease.direction);
   const double start = Dot(crease.point, crease.direction), near = 2 * smaller.rings[0].sides[0].cell;
@@ -114,7 +114,7 @@ void FitEnds(const Surface& smaller, Crease& crease) {
 
 }  // namespace
 
-void SnapToCreases(const std::vector<Pair>& pairs, std::vector<Crease>& creases, std::vector<Surface>& surfaces) {
+void SnapToCreases(const std::vector<Pair>& pairs, std::vector<Crease>& creases, std::vector<OutlinedPlane>& surfaces) {
   std::vector<std::vector<Target>> targets(surfaces.size());
   for (Index p = 0; p < pairs.size(); ++p) {
     const Crease& crease = creases[p];
@@ -136,4 +136,4 @@ void SnapToCreases(const std::vector<Pair>& pairs, std::vector<Crease>& creases,
   for (Index p = 0; p < pairs.size(); ++p) FitEnds(surfaces[pairs[p].b], creases[p]);
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -4,7 +4,7 @@
 #include "core/region_graph/edges.h"
 #include "kernels/math/scalar_math.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 // Wider than any building code, in metres.
@@ -78,7 +78,7 @@ double TypicalIncrease(const std::vector<double>& values) {
   return Median(increases);
 }
 
-Staircase Measure(const std::vector<Nosing>& flight, const std::vector<Surface>& surfaces, const Space& space) {
+Staircase Measure(const std::vector<Nosing>& flight, const std::vector<OutlinedPlane>& surfaces, const Space& space) {
   Vec3d heading;
 
   for (const Nosing& nosing : flight) heading += nosing.heading * Square(nosing.width);
@@ -111,15 +111,15 @@ Staircase Measure(const std::vector<Nosing>& flight, const std::vector<Surface>&
 
 }  // namespace
 
-void ReportStaircases(const std::vector<Surface>& surfaces, const std::vector<Step>& steps, const Space& space,
-                      Result& result) {
+std::vector<Staircase> FindStaircases(const std::vector<OutlinedPlane>& surfaces, const std::vector<Step>& steps,
+                                      const Space& space) {
   const auto level = [&](Index s) { return Dot(surfaces[s].normal, space.up) > CosDegrees(kTreadTilt); };
   std::vector<Nosing> nosings;
   for (const Step& step : steps) {
     if (!Within(step.height, kRises) || !level(step.lower) || !level(step.upper)) continue;
     if (const std::optional<Nosing> nosing = NosingOf(step, space.up)) nosings.push_back(*nosing);
   }
-  if (nosings.size() < kMinSteps) return;
+  if (nosings.size() < kMinSteps) return {};
 
   std::ranges::stable_sort(nosings, std::greater{}, [&](const Nosing& n) { return Dot(n.middle, space.up); });
   std::vector<std::vector<Index>> standing_on(surfaces.size());
@@ -132,14 +132,16 @@ void ReportStaircases(const std::vector<Surface>& surfaces, const std::vector<St
 
   std::ranges::stable_sort(starts, std::greater{},
                            [&](Index n) { return std::pair(nosings[n].steps, nosings[n].width); });
+  std::vector<Staircase> staircases;
+  std::vector<bool> taken(surfaces.size());
   for (const Index start : starts) {
     std::vector<Nosing> flight;
-    const auto taken = [&](Index s) { return result.regions[s].kind == RegionKind::kStairs; };
-    for (Index n = start; n != kNone && !taken(nosings[n].upper); n = nosings[n].next) flight.push_back(nosings[n]);
-    if (flight.size() < nosings[start].steps || taken(nosings[start].lower)) continue;
-    result.staircases.push_back(Measure(flight, surfaces, space));
-    for (const std::uint32_t id : result.staircases.back().treads) result.regions[id - 1].kind = RegionKind::kStairs;
+    for (Index n = start; n != kNone && !taken[nosings[n].upper]; n = nosings[n].next) flight.push_back(nosings[n]);
+    if (flight.size() < nosings[start].steps || taken[nosings[start].lower]) continue;
+    staircases.push_back(Measure(flight, surfaces, space));
+    for (const std::uint32_t id : staircases.back().treads) taken[id - 1] = true;
   }
+  return staircases;
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

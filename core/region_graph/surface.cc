@@ -4,7 +4,7 @@
 
 #include "absl/container/inlined_vector.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr double kCornerCells = 2;  // How far a corner may be from where the points turned.
@@ -69,7 +69,7 @@ double Length(const Intervals& intervals) {
   return length;
 }
 
-double Surface::Area() const {
+double OutlinedPlane::Area() const {
   double twice = 0;
   for (const Ring& ring : rings) {
     for (std::size_t i = 0; i < ring.sides.size(); ++i) {
@@ -79,7 +79,7 @@ double Surface::Area() const {
   return twice / 2;
 }
 
-bool Surface::Covers(Vec2d p) const {
+bool OutlinedPlane::Covers(Vec2d p) const {
   bool inside = false;
   for (const Ring& ring : rings) {
     if (!ring.box.Overlaps({p, p}, 0)) continue;
@@ -91,7 +91,7 @@ bool Surface::Covers(Vec2d p) const {
   return inside;
 }
 
-Interval Surface::Extent(Vec3d direction) const {
+Interval OutlinedPlane::Extent(Vec3d direction) const {
   const Vec2d flat = FlatDirection(direction);
   Interval extent{kHuge, -kHuge};
   for (const Ring& ring : rings) {
@@ -102,7 +102,7 @@ Interval Surface::Extent(Vec3d direction) const {
   return {extent.low + Dot(origin, direction), extent.high + Dot(origin, direction)};
 }
 
-void Surface::FindReach(const Line& line, Interval range, double near, Reach& reach) const {
+void OutlinedPlane::FindReach(const Line& line, Interval range, double near, Reach& reach) const {
   reach.intervals.clear();
   reach.rim = reach.lean = 0;
   const auto add = [&](double a, double b) {
@@ -139,4 +139,4 @@ void Surface::FindReach(const Line& line, Interval range, double near, Reach& re
   Merge(reach.intervals);
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -7,7 +7,7 @@
 #include "core/result.h"
 
 // The host's picture of the regions. Its lengths are in metres from the cloud's origin.
-namespace facet::navigation {
+namespace facet {
 
 // Converts to and from a result's coordinates.
 struct Space {
@@ -69,8 +69,8 @@ struct Reach {
   double lean = 0;      // That length with the surface on the left, less that with it on the right.
 };
 
-struct Surface {
-  Chart chart;
+struct OutlinedPlane {
+  RasterGrid grid;
   double metres = 1;
   Vec3d origin, u, v;  // Its rings are in this frame.
   Vec3d normal;        // u x v, until it is turned to face the open side.
@@ -86,7 +86,7 @@ struct Surface {
   Vec3d RaisedDirection(Vec2d direction) const { return u * direction.x + v * direction.y; }
   // How far a point must go against a direction to meet the plane.
   double Above(Vec3d point, Vec3d direction) const { return Dot(point - origin, normal) / Dot(direction, normal); }
-  double CellAt(Vec2d p, Vec2d direction) const { return chart.CellAt(p * (1 / metres), direction) * metres; }
+  double CellAt(Vec2d p, Vec2d direction) const { return grid.CellAt(p * (1 / metres), direction) * metres; }
 
   double Area() const;
   bool Covers(Vec2d p) const;
@@ -95,4 +95,4 @@ struct Surface {
   void FindReach(const Line& line, Interval range, double near, Reach& reach) const;
 };
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -4,7 +4,7 @@
 #include "core/region_graph/mask.h"
 #include "core/region_graph/outline.h"
 
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 // How far, in cells, samples may stray from a side: this, and some multiple of their mean shortfall. A chance gap
@@ -29,8 +29,8 @@ Vec2d Outermost(unsigned subcells, int outward) {
 
 class Tracer {
  public:
-  void Trace(std::span<const std::uint16_t> cells, Surface& surface) {
-    mask_.Fill(surface.chart, cells);
+  void Trace(std::span<const std::uint16_t> cells, OutlinedPlane& surface) {
+    mask_.Fill(surface.grid, cells);
     cells_ = cells, surface_ = &surface;
     const int count = mask_.count();
     shortfall_ = Min(static_cast<double>(count) / surface.points, 0.5);
@@ -79,7 +79,7 @@ class Tracer {
   }
 
   bool Sample(int x, int y, int outward) {
-    const unsigned subcells = cells_[y * surface_->chart.columns + x];
+    const unsigned subcells = cells_[y * surface_->grid.columns + x];
     if (subcells == 0) return false;
     samples_.push_back(Vec2d{x + kDx[outward] * shortfall_, y + kDy[outward] * shortfall_} +
                        Outermost(subcells, outward));
@@ -121,15 +121,15 @@ class Tracer {
   bool AddRing(Index shell) {
     if (samples_.size() < 3) return false;
     FindCorners();
-    for (Vec2d& sample : samples_) sample = surface_->chart.Unwarped(sample) * surface_->metres;
+    for (Vec2d& sample : samples_) sample = surface_->grid.Unwarped(sample) * surface_->metres;
     stretches_.clear();
     for (std::size_t c = 1; c < corners_.size(); ++c) {
       const std::size_t from = corners_[c - 1], to = corners_[c];
       const Vec2d start = samples_[from], chord = Direction(samples_[to] - start);
       // The samples at the corners may belong to the next side.
-      const std::size_t trim = to - from >= 4;
+      const std::size_t skipped = to - from >= 4;
       Scatter2<double> scatter;
-      for (std::size_t i = from + trim; i <= to - trim; ++i) scatter.Add(samples_[i] - start);
+      for (std::size_t i = from + skipped; i <= to - skipped; ++i) scatter.Add(samples_[i] - start);
       const Vec2d axis = to - from >= 6 ? scatter.LongAxis() : chord;
       const Line line{start + scatter.Mean(), std::abs(Dot(axis, chord)) > 0.95 ? axis : chord};
       stretches_.push_back({line, {start, surface_->CellAt(line.point, line.direction.Left())}});
@@ -142,7 +142,7 @@ class Tracer {
 
   Mask mask_;
   std::span<const std::uint16_t> cells_;
-  Surface* surface_ = nullptr;
+  OutlinedPlane* surface_ = nullptr;
   double shortfall_ = 0;
   std::vector<Index> west_ring_;  // The ring that runs along each cell's west side.
   std::vector<Vec2d> samples_;
@@ -152,7 +152,7 @@ class Tracer {
 
 }  // namespace
 
-void TraceOutline(std::span<const std::uint16_t> cells, Surface& surface) {
+void TraceOutline(std::span<const std::uint16_t> cells, OutlinedPlane& surface) {
   constexpr std::size_t kLargeRaster = 1 << 16;
   thread_local Tracer warm;
   if (cells.size() > kLargeRaster) {
@@ -162,4 +162,4 @@ void TraceOutline(std::span<const std::uint16_t> cells, Surface& surface) {
   }
 }
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -4,7 +4,7 @@
 
 #include "kernels/math/portable.h"
 
-namespace facet::navigation {
+namespace facet {
 
 template <class T>
 struct Vec2 {
@@ -62,4 +62,4 @@ class Scatter2 {
   T count_ = 0, xx_ = 0, xy_ = 0, yy_ = 0;
 };
 
-}  // namespace facet::navigation
+}  // namespace facet

@@ -1,5 +1,7 @@
 #include "core/regions/given_labels.h"
 
+#include "core/result.h"
+
 namespace facet::FACET_BACKEND {
 
 Labelling AdoptLabels(Executor& executor, const Cloud& cloud, const Samples& samples,

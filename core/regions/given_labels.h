@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/regions/regions.h"
+#include "core/clustering/labelling.h"
 
 namespace facet::FACET_BACKEND {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/regions/viewpoint.h"
 #include "kernels/math/moments.h"
 
 namespace facet::FACET_BACKEND {
@@ -23,6 +24,13 @@ bool LooksPlanar(const Spectrum<double>& variance, double noise) {
                                   Min(Square(kMaxPlanarNoise * noise), 0.1 * variance.middle));
 }
 
+std::vector<GroupPair> FindNeighbouring(Executor& executor, const Graph& graph, Partition regions) {
+  const ScratchScope scope(executor);
+  const Borders borders = FindBorders(executor, graph, regions);
+  return executor.Download(
+      Tabulate<GroupPair>(executor, borders.groups.count(), [=] FACET_KERNEL(Index b) { return borders.PairOf(b); }));
+}
+
 // The groups in a new order, which may leave some out.
 Groups Reorder(Executor& executor, Groups groups, const std::vector<Index>& order,
                const std::vector<RegionSums>& sums) {
@@ -38,17 +46,8 @@ Groups Reorder(Executor& executor, Groups groups, const std::vector<Index>& orde
 
 }  // namespace
 
-Labelling SpreadToPoints(Executor& executor, const Cloud& cloud, const Samples& samples, Partition groups,
-                         Span<std::int32_t> verdicts) {
-  const auto labels = executor.Allocate<std::int32_t>(cloud.size());
-  ForEachInStretches(executor, samples.first_point, cloud.size(), [=] FACET_KERNEL(Index s, Index i) {
-    labels[i] = groups.of[s] == kNone ? verdicts[s] : static_cast<std::int32_t>(groups.of[s] + 1);
-  });
-  return {.labels = labels, .samples = groups};
-}
-
-LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Index min_points,
-                              Labelling& labelling, Result& result) {
+Regions DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, const Labelling& labelling,
+                        const RegionRules& rules) {
   const Span<std::int32_t> labels = labelling.labels;
   const Index count = labelling.samples.count;
   // The outliers make one more group, to be counted.
@@ -62,48 +61,50 @@ LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Grap
   std::vector<RegionSums> sums;
   std::vector<Index> valid;
   std::tie(sums, valid) = executor.DownloadAll(region_sums, cloud.first_input.Slice(cloud.size(), 1));
-  result.points = {.total = cloud.inputs.size(), .invalid = cloud.inputs.size() - valid[0]};
+  PointCounts counts{
+      .total = cloud.inputs.size(), .outliers = sums[count].inputs, .invalid = cloud.inputs.size() - valid[0]};
 
   std::vector<Index> order;
   for (Index g = 0; g < count; ++g) {
-    if (sums[g].moments.weight >= min_points) order.push_back(g);
+    if (sums[g].moments.weight >= rules.min_points) order.push_back(g);
   }
   std::ranges::stable_sort(order, std::greater{}, [&](Index g) { return sums[g].inputs; });
   std::vector<Index> numbers(count, kNone);
-  const double noise = InUnit(result.parameters.options.noise, result.parameters.options);
+  std::vector<Region> regions;
   for (const Index g : order) {
-    numbers[g] = result.regions.size();
+    numbers[g] = regions.size();
     const PlaneFit fit = sums[g].moments.Fit();
     const Vec3d centroid = fit.centroid + cloud.origin;
-    result.regions.push_back(
+    regions.push_back(
         {.id = numbers[g] + 1,
          .points = sums[g].inputs,
-         .planar = labelling.planar.empty() ? LooksPlanar(fit.variance, noise) : labelling.planar[g],
+         .planar = labelling.planar.empty() ? LooksPlanar(fit.variance, rules.noise) : labelling.planar[g],
          .normal = ToArray(fit.normal),
          .offset = -Dot(fit.normal, centroid),
          .centroid = ToArray(centroid),
          .rms = std::sqrt(fit.variance.smallest)});
-    result.points.in_regions += sums[g].inputs;
+    counts.in_regions += sums[g].inputs;
   }
-  result.points.outliers = sums[count].inputs;
-  result.points.unassigned =
-      result.points.total - result.points.invalid - result.points.outliers - result.points.in_regions;
+  counts.unassigned = counts.total - counts.invalid - counts.outliers - counts.in_regions;
+  const std::optional<Vector3> viewpoint = rules.viewpoint ? rules.viewpoint
+                                           : rules.origin_may_be_viewpoint && !OriginIsInPlanes(regions, counts)
+                                               ? std::optional(Vector3{})
+                                               : std::nullopt;
+  for (Region& region : regions) {
+    if (viewpoint && IsScanLine(region, *viewpoint, counts)) region.planar = false;
+  }
 
   const auto number_of = executor.Upload(numbers);
   executor.ForEach(cloud.size(), [=] FACET_KERNEL(Index i) {
     if (labels[i] > 0) labels[i] = static_cast<std::int32_t>(number_of[labels[i] - 1] + 1);
   });
-  labelling.samples = Renumber(executor, labelling.samples, numbers, order.size(), labelling.samples.of);
-  {
-    const ScratchScope scope(executor);
-    const Borders borders = FindBorders(executor, graph, labelling.samples);
-    const auto pairs =
-        Tabulate<GroupPair>(executor, borders.groups.count(), [=] FACET_KERNEL(Index b) { return borders.PairOf(b); });
-    for (const GroupPair pair : executor.Download(pairs)) {
-      result.edges.push_back({.a = pair.a + 1, .b = pair.b + 1});
-    }
-  }
-  return {cloud, labels, Reorder(executor, groups, order, sums)};
+  const Partition samples = Renumber(executor, labelling.samples, numbers, order.size(), labelling.samples.of);
+  return {.planes = std::move(regions),
+          .neighbouring = FindNeighbouring(executor, graph, samples),
+          .counts = counts,
+          .viewpoint = viewpoint,
+          .labelled = {cloud, labels, Reorder(executor, groups, order, sums)},
+          .samples = samples};
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -1,24 +1,35 @@
 #pragma once
 
-#include "core/clustering/partition.h"
-#include "core/region_graph/map.h"
+#include "core/clustering/labelling.h"
+#include "core/result.h"
 
 namespace facet::FACET_BACKEND {
 
-// A region for each point. Labels count from 1, in no particular order.
-struct Labelling {
-  Span<std::int32_t> labels;
-  Partition samples;         // Group g has label g + 1.
-  std::vector<bool> planar;  // Of each group; if empty, judged by thickness.
+struct LabelledCloud {
+  Cloud cloud;
+  Span<std::int32_t> labels;  // One for each of the cloud's points.
+  Groups regions;             // The points of the region whose id is r + 1. In scratch memory.
 };
 
-// Gives each point its sample's group, or else its sample's verdict.
-Labelling SpreadToPoints(Executor& executor, const Cloud& cloud, const Samples& samples, Partition groups,
-                         Span<std::int32_t> verdicts);
+// The final regions, numbered by falling size.
+struct Regions {
+  std::vector<Region> planes;           // Each with its id, size and fitted plane. A normal may have either sign.
+  std::vector<GroupPair> neighbouring;  // By id less one: those whose samples are linked.
+  PointCounts counts;
+  std::optional<Vector3> viewpoint;
+  LabelledCloud labelled;
+  Partition samples;
+};
 
-// Fits a plane to each region, drops those of fewer than `min_points`, numbers the rest by falling size, and renumbers
-// the labelling to match. Fills in the result's regions, edges and point counts. The groups are in scratch memory.
-LabelledCloud DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, Index min_points,
-                              Labelling& labelling, Result& result);
+struct RegionRules {
+  Index min_points = 0;
+  double noise = 0;  // The typical one, in the cloud's unit.
+  std::optional<Vector3> viewpoint;
+  bool origin_may_be_viewpoint = false;  // If none is given.
+};
+
+// Fits a plane to each group of a labelling, whose memory it takes over, and drops those with too few points.
+Regions DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, const Labelling& labelling,
+                        const RegionRules& rules);
 
 }  // namespace facet::FACET_BACKEND

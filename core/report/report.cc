@@ -1,15 +1,15 @@
 #include "core/report/report.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
-#include "kernels/math/vec3.h"
+#include "core/region_graph/creases.h"
 
 namespace facet {
 namespace {
 
-std::string WhyEmpty(const Result& result) {
-  const PointCounts& points = result.points;
+std::string WhyEmpty(const PointCounts& points, std::uint32_t least) {
   const std::uint32_t valid = points.total - points.invalid;
-  const std::uint32_t least = result.parameters.options.min_region_points;
   if (points.total == 0) return "the cloud has no points";
   if (valid == 0) return "every point is invalid (NaN, infinite or 0,0,0)";
   if (valid < least) return absl::StrCat("the cloud has ", valid, " valid points and a region needs ", least);
@@ -17,33 +17,76 @@ std::string WhyEmpty(const Result& result) {
   return absl::StrCat("no ", least, " distinct points form a surface");
 }
 
-}  // namespace
+std::vector<std::string> Notes(const Options& options, const Findings& findings) {
+  const RegionGraph& graph = findings.graph;
+  std::vector<std::string> notes;
+  if (graph.regions.empty()) notes.push_back("no regions: " + WhyEmpty(findings.counts, options.min_region_points));
+  if (graph.edges_left_out) {
+    notes.push_back(absl::StrCat("more than ", kMaxPairs, " pairs of regions touch; some edges are left out"));
+  }
+  if (!graph.doubt_about_up.empty()) notes.push_back(graph.doubt_about_up);
+  if (findings.travel && !findings.travel->note.empty()) notes.push_back(findings.travel->note);
+  return notes;
+}
 
-Parameters ParametersUsed(const Frame& frame, const Options& options, const Measured& measured) {
-  Parameters used{.options = options, .viewpoint = frame.viewpoint};
+Parameters ParametersUsed(const Frame& frame, const Options& options, const Findings& findings) {
+  Parameters used{.options = options, .viewpoint = findings.viewpoint, .up = ToArray(findings.graph.space.up)};
   const auto unless_given = [&](const char* name, std::optional<double>& metres, double in_unit) {
     if (metres) return;
     metres = in_unit * MetresPer(options.unit);
     used.assumed.emplace_back(name);
   };
-  unless_given("beta", used.options.beta, measured.beta);
-  unless_given("sample_spacing", used.options.sample_spacing, measured.sample_spacing);
-  unless_given("scale", used.options.scale, measured.scale);
-  unless_given("noise", used.options.noise, measured.noise);
-  if (!frame.viewpoint && measured.scanned_from_origin) {
-    used.viewpoint = Vector3{};
-    used.assumed.emplace_back("viewpoint");
+  unless_given("beta", used.options.beta, findings.lengths.beta);
+  unless_given("sample_spacing", used.options.sample_spacing, findings.lengths.sample_spacing);
+  unless_given("scale", used.options.scale, findings.lengths.scale);
+  unless_given("noise", used.options.noise, findings.lengths.noise);
+  if (!frame.viewpoint && findings.viewpoint) used.assumed.emplace_back("viewpoint");
+  if (!frame.up) used.assumed.emplace_back("up");
+
+  NavigationOptions& navigation = used.options.navigation;
+  if (findings.travel) {
+    const bool given = navigation.robot && navigation.robot->blind_radius;
+    if (!given && findings.travel->robot.blind_radius) used.assumed.emplace_back("navigation.robot.blind_radius");
+    navigation.robot = findings.travel->robot;
   }
-  if (frame.up) {
-    used.up = ToArray(Normalized(ToVec3(*frame.up)));
-  } else {
-    used.assumed.emplace_back("up");
-  }
+  if (navigation.tracking) navigation.tracking->tracks = {};
   return used;
 }
 
-void ExplainIfEmpty(Result& result) {
-  if (result.regions.empty()) result.notes.insert(result.notes.begin(), "no regions: " + WhyEmpty(result));
+void AddTravel(Travel travel, Result& result) {
+  for (Region& region : result.regions) region.standable = travel.standable[region.id - 1];
+  for (std::size_t e = 0; e < result.edges.size(); ++e) result.edges[e].crossable = travel.crossable[e];
+  std::ranges::move(travel.shortcuts, std::back_inserter(result.edges));
+  std::ranges::sort(result.edges, {}, [](const Edge& edge) { return std::pair(edge.a, edge.b); });
+  result.blind_patch = travel.blind_patch;
+  result.route = std::move(travel.route);
+}
+
+}  // namespace
+
+Result Report(const Frame& frame, const Options& options, Findings findings) {
+  std::vector<std::string> notes = Notes(options, findings);
+  Result result{.parameters = ParametersUsed(frame, options, findings),
+                .timings = std::move(findings.timings),
+                .score = findings.score,
+                .points = findings.counts,
+                .regions = std::move(findings.graph.regions),
+                .edges = std::move(findings.graph.edges),
+                .component_count = findings.component_count,
+                .components = std::move(findings.components),
+                .notes = std::move(notes),
+                .staircases = std::move(findings.graph.staircases),
+                .up_implausible = !findings.graph.doubt_about_up.empty(),
+                .labels = std::move(findings.per_point.labels),
+                .normals = std::move(findings.per_point.normals),
+                .saliencies = std::move(findings.per_point.saliencies),
+                .words = std::move(findings.per_point.words)};
+  if (findings.travel) AddTravel(*std::move(findings.travel), result);
+  if (findings.tracked) {
+    for (Region& region : result.regions) region.track = findings.tracked->ids[region.id - 1];
+    result.tracks = std::move(findings.tracked->tracks);
+  }
+  return result;
 }
 
 }  // namespace facet

@@ -15,7 +15,7 @@ struct Graph {
   Span<Neighbours> neighbours;  // Where there are too few, the sample itself, with no bit set.
   Span<std::uint16_t> joined;   // Within beta.
   Span<std::uint16_t> close;    // A little further: no wide gap.
-  Span<std::uint16_t> linked;   // Within the reach of a surface. Removing outliers clears their bits.
+  Span<std::uint16_t> linked;   // Within the reach of a surface.
 
   // Calls visit(neighbour) for each bit of the mask, nearest first.
   template <class Visit>

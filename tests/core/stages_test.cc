@@ -21,8 +21,7 @@ struct Stages {
   Stages(Executor& executor, const sim::Scan& scan) : cloud(LoadCloud(executor, FrameOf(scan.points))) {
     samples = SampleCloud(executor, cloud, SurveyCloud(executor, cloud, FrameOf(scan.points), {}), {});
     graph = ConnectSamples(executor, samples, kNearest);
-    Result unused;
-    JudgeSamples(executor, cloud, samples, graph, {}, {}, {}, unused);
+    graph = UnlinkOutliers(executor, graph, JudgeSamples(executor, cloud, samples, graph, {}, {}, {}).verdicts);
     positions = executor.Download(samples.positions);
     first_point = executor.Download(samples.first_point);
     const auto neighbours = executor.Download(graph.neighbours);
@@ -126,7 +125,8 @@ EXECUTOR_TEST(VotesMatchBruteForce) {
   EXPECT_GE(agreeing, compared * 0.998);  // Rounding may put a vote on the other side of 45 degrees.
 }
 
-EXECUTOR_TEST(NormalsAreNoWorseThanPcaOnTheSameNeighbours) {
+// Most of these are the normals of planar regions, not votes.
+EXECUTOR_TEST(ReportedNormalsAreNoWorseThanPcaOnTheSameNeighbours) {
   const sim::World room = sim::FurnishedRoom(5);
   for (const sim::Scan& scan :
        {Room(5), Capture(room, sim::DepthCamera(240, 320), 5), RegisteredMap(room, {60'000}, 5)}) {

@@ -1,8 +1,8 @@
+#include "core/region_graph/orientation.h"
+
 #include <algorithm>
 
-#include "core/region_graph/kinds.h"
-
-namespace facet::navigation {
+namespace facet {
 namespace {
 
 constexpr double kHeadroom = 2;
@@ -47,7 +47,7 @@ struct Level {
   Box2<double> box;  // In its own plane.
 };
 
-std::vector<Level> LevelsByArea(const std::vector<Surface>& surfaces, Vec3d up) {
+std::vector<Level> LevelsByArea(const std::vector<OutlinedPlane>& surfaces, Vec3d up) {
   std::vector<Level> levels;
   for (Index s = 0; s < surfaces.size(); ++s) {
     if (!surfaces[s].planar || std::abs(Dot(surfaces[s].normal, up)) < kLevelCosine) continue;
@@ -60,8 +60,8 @@ std::vector<Level> LevelsByArea(const std::vector<Surface>& surfaces, Vec3d up) 
 
 // How sure it is that a level surface faces up, from -1 to 1, by the large surfaces beneath it. Only one that could
 // be nothing's ceiling gets 1.
-double Upness(const std::vector<Surface>& surfaces, const Level& level, std::span<const Level> floors, Vec3d up) {
-  const Surface& surface = surfaces[level.surface];
+double Upness(const std::vector<OutlinedPlane>& surfaces, const Level& level, std::span<const Level> floors, Vec3d up) {
+  const OutlinedPlane& surface = surfaces[level.surface];
   const Vec2d low = level.box.low, size = level.box.high - low;
   double sum = 0;
   int probes = 0;
@@ -73,7 +73,7 @@ double Upness(const std::vector<Surface>& surfaces, const Level& level, std::spa
     double nearest = kHuge;
     for (const Level& floor : floors) {
       if (floor.area < level.area / 4) break;
-      const Surface& below = surfaces[floor.surface];
+      const OutlinedPlane& below = surfaces[floor.surface];
       const double drop = below.Above(point, up);
       if (&floor == &level || drop <= 0 || drop >= nearest) continue;
       const Vec2d foot = below.Flat(point - up * drop);
@@ -87,10 +87,23 @@ double Upness(const std::vector<Surface>& surfaces, const Level& level, std::spa
   return probes == 0 ? 0.1 : over_something ? sum / probes : 1;
 }
 
+void TurnOver(Region& region) {
+  region.normal = ToArray(-ToVec3(region.normal));
+  region.offset = -region.offset;
+}
+
 }  // namespace
 
+std::vector<Region> Faced(std::vector<Region> regions, Facing facing, Vec3d cloud_origin) {
+  for (Region& region : regions) {
+    const Vec3d position = ToVec3(region.centroid) - cloud_origin;
+    if (facing.Flips(ToVec3(region.normal).As<float>(), position.As<float>())) TurnOver(region);
+  }
+  return regions;
+}
+
 void FaceOpenSide(const std::vector<Pair>& pairs, const std::vector<Crease>& creases, Vec3d up,
-                  std::vector<Surface>& surfaces) {
+                  std::vector<OutlinedPlane>& surfaces, std::vector<Region>& regions) {
   std::vector<double> support(surfaces.size());  // For each normal as it is, in square metres.
   TiedSets sets(surfaces.size());
   const std::vector<Level> levels = LevelsByArea(surfaces, up);
@@ -129,8 +142,10 @@ void FaceOpenSide(const std::vector<Pair>& pairs, const std::vector<Crease>& cre
   for (Index s = 0; s < surfaces.size(); ++s) set_support[sets.Find(s).root] += support[s] * sets.Find(s).sign;
   for (Index s = 0; s < surfaces.size(); ++s) {
     const auto [root, sign] = sets.Find(s);
-    if ((set_support[root] < 0) != (sign < 0)) surfaces[s].normal = -surfaces[s].normal;
+    if ((set_support[root] < 0) == (sign < 0)) continue;
+    surfaces[s].normal = -surfaces[s].normal;
+    TurnOver(regions[s]);
   }
 }
 
-}  // namespace facet::navigation
+}  // namespace facet
