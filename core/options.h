@@ -19,8 +19,18 @@ inline constexpr std::uint32_t kMaxWords = 64;
 inline constexpr std::size_t kMaxTracks = 1024;
 inline constexpr std::size_t kTrackExtremes = 8;
 
-// These mirror proto/facet/v1/navigation.proto, which describes each field. Sizes are in metres; positions are in the
-// cloud's frame and unit.
+// The range that Validate holds an option to. An unset value passes.
+struct OptionRule {
+  const char* name;
+  std::optional<double> value;
+  double low;
+  double high;
+
+  static OptionRule Length(const char* name, std::optional<double> metres) { return {name, metres, 1e-9, 1e9}; }
+};
+
+// These have the fields of proto/facet/v1/navigation.proto, which describes each; the server pairs them by name. Sizes
+// are in metres; positions are in the cloud's frame and unit.
 struct Track {
   std::uint64_t id = 0;
   std::uint32_t unseen_frames = 0;
@@ -48,6 +58,17 @@ struct Robot {
 
   static Robot Wheeled() { return {}; }
   static Robot Legged() { return {Type::kLegged, 30, 0.22, 0.5, 0.7}; }
+
+  auto Rules() const {
+    return std::to_array<OptionRule>({
+        {"robot.max_slope", max_slope, 0, 60},
+        {"robot.max_step", max_step, 0, 2},
+        {"robot.width", width, 0.01, 20},
+        {"robot.height", height, 0.01, 20},
+        {"robot.max_gap", max_gap, 0, 1},
+        {"robot.blind_radius", blind_radius, 0, 10},
+    });
+  }
 };
 
 struct RouteRequest {
@@ -73,10 +94,17 @@ struct NavigationOptions {
   std::optional<double> max_range;
   std::optional<BodyBox> body_box;
   std::optional<Tracking> tracking;
+
+  auto Rules() const {
+    return std::to_array<OptionRule>({
+        {"min_range", min_range, 0, 1e9},
+        {"max_range", max_range, min_range.value_or(0), 1e9},
+    });
+  }
 };
 
-// Mirrors proto/facet/v1/options.proto, which describes each field. Lengths are in metres; an unset one is measured
-// from the cloud.
+// Has the fields of proto/facet/v1/options.proto, which describes each. Lengths are in metres; an unset one is measured
+// from the cloud. A new field goes last, so that callers' initialisers stay valid.
 struct Options {
   Unit unit = Unit::kMetre;
   OutlierMode outliers = OutlierMode::kScene;
@@ -94,6 +122,21 @@ struct Options {
   double psi = 0.1;
   std::uint32_t seed = 0;
   NavigationOptions navigation;
+
+  auto Rules() const {
+    return std::to_array<OptionRule>({
+        OptionRule::Length("beta", beta),
+        {"min_log_trees", min_log_trees, 0, 1e12},
+        OptionRule::Length("sample_spacing", sample_spacing),
+        OptionRule::Length("scale", scale),
+        {"neighbours", neighbours, 4, kMaxNeighbours},
+        {"words", words, 1, kMaxWords},
+        {"merge_threshold", merge_threshold, 0, 1e12},
+        {"min_region_points", min_region_points, 3, kMaxFramePoints},
+        OptionRule::Length("noise", noise),
+        {"psi", psi, 0, 1e6},
+    });
+  }
 };
 
 // What a result holds besides the region graph and the score.

@@ -9,7 +9,7 @@
 #include "core/frame.h"
 #include "core/options.h"
 
-// These mirror proto/facet/v1/result.proto and navigation.proto, which describe each field.
+// These have the fields of proto/facet/v1/result.proto and navigation.proto; the server pairs them by name.
 namespace facet {
 
 inline constexpr std::int32_t kNoRegion = 0;

@@ -4,12 +4,12 @@ find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 
 facet_library(server access.cc answer.cc buffer_budget.cc calls.cc convert.cc devices.cc engine.cc events.cc flags.cc
-              job.cc listener.cc log.cc metrics.cc navigation_convert.cc self_test.cc server.cc session.cc staging.cc
-              worker_pool.cc)
+              job.cc listener.cc log.cc metrics.cc self_test.cc server.cc session.cc staging.cc worker_pool.cc)
 target_compile_definitions(facet_server PRIVATE FACET_VERSION="${PROJECT_VERSION}")
 target_link_libraries(facet_server PUBLIC facet_core facet_proto
                                    PRIVATE absl::strings absl::time CLI11::CLI11 gRPC::grpc++_reflection
-                                           nlohmann_json::nlohmann_json OpenSSL::Crypto prometheus-cpp::pull)
+                                           nlohmann_json::nlohmann_json OpenSSL::Crypto prometheus-cpp::pull
+                                           facet_proto_fields)
 if(TARGET absl::log_initialize) # What newer gRPC logs through
   target_link_libraries(facet_server PRIVATE absl::log_globals absl::log_initialize absl::log_sink_registry)
 endif()

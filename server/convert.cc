@@ -1,157 +1,150 @@
+// proto/codegen/core_fields.cc pairs the fields by name. This file says how each type of value is converted, so a new
+// field needs no line here unless its type is new too.
+
 #include "server/convert.h"
 
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "generated/core_fields.inc"
 #include "proto/wire.h"
-#include "server/navigation_convert.h"
 
 namespace facet::server {
 namespace {
 
-template <class T, class Numbers>
-absl::Status ReadTriple(const char* field, const Numbers& numbers, T& target) {
-  if (numbers.size() == 3) target = {{numbers[0], numbers[1], numbers[2]}};
-  if (numbers.empty() || numbers.size() == 3) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(field, " has ", numbers.size(), " numbers but must have 3"));
-}
+using google::protobuf::Message;
+using google::protobuf::RepeatedField;
+using google::protobuf::RepeatedPtrField;
 
-// The core's enums have the wire's numbers.
-template <class Enum>
-absl::Status ReadEnum(const char* field, int value, int count, Enum& target) {
-  if (value < 0 || value >= count) {
-    return absl::InvalidArgumentError(absl::StrCat(field, " is ", value, " but must be from 0 to ", count - 1));
+// Reads the fields of one message, and keeps the first fault in their shape. Validate checks their values.
+class Reader {
+ public:
+  // `prefix` goes before a field's name in an error.
+  Reader(std::string prefix, absl::Status& status) : prefix_(std::move(prefix)), status_(status) {}
+
+  void operator()(const char* name, const auto& from, auto& to) const { Read(name, from, to); }
+
+ private:
+  void Refuse(const char* name, const auto&... fault) const {
+    if (status_.ok()) status_ = absl::InvalidArgumentError(absl::StrCat(prefix_, name, " ", fault...));
   }
-  target = static_cast<Enum>(value);
-  return absl::OkStatus();
-}
+  void ReadMessage(std::string prefix, const auto& from, auto& to) const {
+    fields::ReadFields(from, to, Reader(std::move(prefix), status_));
+  }
 
-absl::Status ReadLayout(const v1::PointLayout& message, PointLayout& layout) {
-  const std::uint32_t size = wire::BytesOf(message.scalar());
-  layout.stride = wire::StrideOf(message);
-  layout.offsets = {0, size, 2 * size};
-  if (message.has_step()) layout.step = message.step();
-  absl::Status status = ReadEnum("layout.scalar", message.scalar(), v1::PointLayout::Scalar_ARRAYSIZE, layout.scalar);
-  status.Update(ReadTriple("layout.offsets", message.offsets(), layout.offsets));
-  return status;
-}
+  template <class Wire, class Core>
+  void Read(const char* name, const Wire& from, Core& to) const {
+    if constexpr (std::derived_from<Wire, Message>) {
+      ReadMessage(absl::StrCat(name, "."), from, to);
+    } else if constexpr (!std::is_enum_v<Wire>) {
+      to = fields::Exactly<Core>(from);
+    } else if (const std::optional<Core> known = fields::ToCore<Core>(from)) {
+      to = *known;
+    } else {
+      const int count = google::protobuf::GetEnumDescriptor<Wire>()->value_count();
+      Refuse(name, "is ", static_cast<int>(from), " but must be from 0 to ", count - 1);
+    }
+  }
 
-absl::Status ReadOptions(const v1::Options& message, Options& options) {
-  if (message.has_beta()) options.beta = message.beta();
-  if (message.has_min_log_trees()) options.min_log_trees = message.min_log_trees();
-  if (message.has_sample_spacing()) options.sample_spacing = message.sample_spacing();
-  if (message.has_scale()) options.scale = message.scale();
-  if (message.has_neighbours()) options.neighbours = message.neighbours();
-  if (message.has_words()) options.words = message.words();
-  if (message.has_merge_threshold()) options.merge_threshold = message.merge_threshold();
-  if (message.has_min_region_points()) options.min_region_points = message.min_region_points();
-  if (message.has_refine()) options.refine = message.refine();
-  if (message.has_noise()) options.noise = message.noise();
-  if (message.has_psi()) options.psi = message.psi();
-  if (message.has_seed()) options.seed = message.seed();
+  template <class Wire, class Core>
+  void Read(const char* name, const Wire& from, std::optional<Core>& to) const {
+    Read(name, from, to.emplace());
+  }
 
-  absl::StatusOr<NavigationOptions> navigation = NavigationFromProto(message.navigation());
-  if (!navigation.ok()) return navigation.status();
-  options.navigation = *std::move(navigation);
+  template <class T, std::size_t kSize>
+  void Read(const char* name, const RepeatedField<T>& from, std::array<T, kSize>& to) const {
+    if (from.size() != kSize) return Refuse(name, "has ", from.size(), " numbers but must have ", kSize);
+    std::ranges::copy(from, to.begin());
+  }
 
-  absl::Status status = ReadEnum("unit", message.unit(), v1::Options::Unit_ARRAYSIZE, options.unit);
-  status.Update(ReadEnum("outliers", message.outliers(), v1::Options::Outliers_ARRAYSIZE, options.outliers));
-  status.Update(ReadEnum("distance", message.distance(), v1::Options::Distance_ARRAYSIZE, options.distance));
-  return status;
-}
+  void Read(const char* name, const RepeatedField<double>& xyz, std::vector<Vector3>& to) const {
+    if (xyz.size() % 3 != 0) return Refuse(name, "must be three numbers each");
+    for (int i = 0; i < xyz.size(); i += 3) to.push_back({xyz[i], xyz[i + 1], xyz[i + 2]});
+  }
 
-void Write(const Vector3& vector, google::protobuf::RepeatedField<double>* field) {
-  field->Add(vector.begin(), vector.end());
-}
+  void Read(const char* name, const RepeatedField<double>& from, BodyBox& to) const {
+    std::array<double, 6> sides{};
+    Read(name, from, sides);
+    to = {{sides[0], sides[1], sides[2]}, {sides[3], sides[4], sides[5]}};
+  }
 
-void Write(const Parameters& parameters, v1::Parameters& message) {
-  const Options& options = parameters.options;
-  message.set_unit(static_cast<v1::Options::Unit>(options.unit));
-  message.set_outliers(static_cast<v1::Options::Outliers>(options.outliers));
-  message.set_beta(options.beta.value_or(0));
-  message.set_min_log_trees(options.min_log_trees);
-  message.set_sample_spacing(options.sample_spacing.value_or(0));
-  message.set_scale(options.scale.value_or(0));
-  message.set_neighbours(options.neighbours);
-  message.set_words(options.words);
-  message.set_distance(static_cast<v1::Options::Distance>(options.distance));
-  message.set_merge_threshold(options.merge_threshold);
-  message.set_min_region_points(options.min_region_points);
-  message.set_refine(options.refine);
-  message.set_noise(options.noise.value_or(0));
-  message.set_psi(options.psi);
-  message.set_seed(options.seed);
-  if (parameters.viewpoint) Write(*parameters.viewpoint, message.mutable_viewpoint());
-  Write(parameters.up, message.mutable_up());
-  for (const std::string& name : parameters.assumed) message.add_assumed(name);
-}
+  void Read(const char*, const v1::NavigationOptions& from, NavigationOptions& to) const { ReadMessage("", from, to); }
 
-void Write(const Score& score, v1::Score& message) {
-  message.set_nic(score.nic);
-  message.set_aic(score.aic);
-  message.set_standard_error(score.standard_error);
-  message.set_regions(score.regions);
-  message.set_samples(score.samples);
-}
+  void Read(const char*, const v1::Robot& from, Robot& to) const {
+    if (!v1::Robot::Type_IsValid(from.type())) {
+      return Refuse("robot.type", "is ", static_cast<int>(from.type()), " but must be wheeled or legged");
+    }
+    to = from.type() == v1::Robot::legged ? Robot::Legged() : Robot::Wheeled();
+    ReadMessage("robot.", from, to);
+  }
 
-void Write(const PointCounts& counts, v1::PointCounts& message) {
-  message.set_total(counts.total);
-  message.set_in_regions(counts.in_regions);
-  message.set_unassigned(counts.unassigned);
-  message.set_outliers(counts.outliers);
-  message.set_invalid(counts.invalid);
-}
+  // Counted first, so that a header cannot make the server hold many times its size.
+  void Read(const char*, const RepeatedPtrField<v1::Tracks::Track>& from, std::vector<Track>& to) const {
+    if (from.size() > static_cast<int>(kMaxTracks)) {
+      return Reader("", status_).Refuse("tracking", "has ", from.size(), " tracks but may have ", kMaxTracks);
+    }
+    for (const v1::Tracks::Track& track : from) ReadMessage("a track's ", track, to.emplace_back());
+  }
 
-void Write(const Region& region, v1::Region& message) {
-  message.set_id(region.id);
-  message.set_points(region.points);
-  message.set_planar(region.planar);
-  Write(region.normal, message.mutable_normal());
-  message.set_offset(region.offset);
-  Write(region.centroid, message.mutable_centroid());
-  message.set_rms(region.rms);
-  message.set_area(region.area);
-  message.set_kind(static_cast<v1::Region::Kind>(region.kind));
-}
+  std::string prefix_;
+  absl::Status& status_;
+};
 
-void Write(const Component& component, v1::Component& message) {
-  message.set_points(component.points);
-  message.set_log_trees(component.log_trees);
-  message.set_estimated(component.estimated);
-  message.set_kept(component.kept);
-}
+struct Writer {
+  void operator()(const auto& from, std::derived_from<Message> auto& to) const { fields::WriteFields(from, to, *this); }
+
+  template <class Core, std::derived_from<Message> Wire>
+  void operator()(const std::vector<Core>& from, RepeatedPtrField<Wire>& to) const {
+    to.Reserve(static_cast<int>(from.size()));
+    for (const Core& item : from) (*this)(item, *to.Add());
+  }
+
+  // Numbers or strings.
+  template <std::ranges::range Core, std::ranges::range Wire>
+  requires std::same_as<typename Core::value_type, typename Wire::value_type>
+  void operator()(const Core& from, Wire& to) const { to.Add(from.begin(), from.end()); }
+
+  void operator()(const std::vector<Vector3>& points, RepeatedField<double>& xyz) const {
+    xyz.Reserve(static_cast<int>(3 * points.size()));
+    for (const Vector3& point : points) (*this)(point, xyz);
+  }
+
+  void operator()(const std::vector<Vector3>& corners, v1::Polygon::Ring& to) const {
+    (*this)(corners, *to.mutable_xyz());
+  }
+
+  void operator()(const BodyBox& box, RepeatedField<double>& to) const { (*this)(std::vector{box.low, box.high}, to); }
+};
 
 }  // namespace
 
 absl::Status FromProto(const v1::FrameHeader& header, Task& task) {
-  const v1::Outputs& outputs = header.outputs();
-  task.outputs = {.labels = !outputs.no_labels(),
-                  .normals = outputs.normals(),
-                  .saliencies = outputs.saliencies(),
-                  .words = outputs.words(),
-                  .components = outputs.components()};
-  task.frame.points = std::min<std::uint64_t>(header.points(), UINT32_MAX);
-  absl::Status status = ReadLayout(header.layout(), task.frame.layout);
-  status.Update(ReadTriple("origin", header.origin(), task.frame.origin));
-  status.Update(ReadTriple("viewpoint", header.viewpoint(), task.frame.viewpoint));
-  status.Update(ReadTriple("up", header.up(), task.frame.up));
-  status.Update(ReadOptions(header.options(), task.options));
-  status.Update(ValidateHeader(task.frame));
+  absl::Status status;
+  const Reader read("", status);
+  Frame& frame = task.frame;
+  frame.points = std::min<std::uint64_t>(header.points(), UINT32_MAX);
+
+  const std::uint32_t size = wire::BytesOf(header.layout().scalar());
+  frame.layout.offsets = {0, size, 2 * size};
+  read("layout", header.layout(), frame.layout);
+  frame.layout.stride = wire::StrideOf(header.layout());
+
+  if (!header.origin().empty()) read("origin", header.origin(), frame.origin);
+  if (!header.viewpoint().empty()) read("viewpoint", header.viewpoint(), frame.viewpoint);
+  if (!header.up().empty()) read("up", header.up(), frame.up);
+  fields::ReadFields(header.options(), task.options, read);
+  fields::ReadFields(header.outputs(), task.outputs, read);
+  task.outputs.labels = !header.outputs().no_labels();
+
+  status.Update(ValidateHeader(frame));
   status.Update(Validate(task.options));
   return status;
 }
 
 void ToProto(const Result& result, const std::string& backend, v1::Result& message) {
+  Writer()(result, message);
   message.set_backend(backend);
-  Write(result.parameters, *message.mutable_parameters());
   for (const StageTime& time : result.timings) (*message.mutable_timings_ms())[time.stage] += time.milliseconds;
-  Write(result.score, *message.mutable_score());
-  Write(result.points, *message.mutable_points());
-  for (const Region& region : result.regions) Write(region, *message.add_regions());
-  message.set_component_count(result.component_count);
-  for (const Component& component : result.components) Write(component, *message.add_components());
-  for (const std::string& note : result.notes) message.add_notes(note);
-  AddNavigation(result, message);
 }
 
 }  // namespace facet::server

@@ -1,53 +1,34 @@
 #include "client/cli/commands.h"
-#include "client/cli/navigation_flags.h"
+#include "client/cli/option_flags.h"
 
 namespace facet::cli {
-namespace {
-
-void AddPaperFlags(Command& command, v1::Options* options) {
-  command.Group("Stages (a length left unset is measured from the cloud)");
-  command.Number({"--beta", "METRES", "Join points this close in the outlier graph"},
-                 [=](double v) { options->set_beta(v); });
-  command.Number({"--min-log-trees", "NUMBER", "Drop compact components with a lower log of spanning trees"},
-                 [=](double v) { options->set_min_log_trees(v); });
-  command.Number({"--sample-spacing", "METRES", "The least size of a sampling cell"},
-                 [=](double v) { options->set_sample_spacing(v); });
-  command.Count({"--neighbours", "N", "Neighbours of each sample"},
-                [=](std::uint32_t v) { options->set_neighbours(v); });
-  command.Count({"--words", "N", "Normal words"}, [=](std::uint32_t v) { options->set_words(v); });
-  command.Choice({"--distance", "by_word|by_angle", "The edge weight: equation 4, or equation 3 alone"},
-                 [=](int v) { options->set_distance(static_cast<v1::Options::Distance>(v)); });
-  command.Number({"--merge-threshold", "NUMBER", "The constant k of efficient segmentation"},
-                 [=](double v) { options->set_merge_threshold(v); });
-  command.Count({"--min-region-points", "N", "Fuse or drop smaller clusters"},
-                [=](std::uint32_t v) { options->set_min_region_points(v); });
-  command.Number({"--noise", "METRES", "The standard deviation of the sensor's noise"},
-                 [=](double v) { options->set_noise(v); });
-  command.Number({"--psi", "NUMBER", "The weight of the region count in S_AIC"},
-                 [=](double v) { options->set_psi(v); });
-  command.Count({"--seed", "N", "Seeds k-means and the score's pairs"}, [=](std::uint32_t v) { options->set_seed(v); });
-}
-
-}  // namespace
 
 void AddFrameFlags(Command& command, FrameFlags& frame) {
   v1::FrameHeader* header = &frame.header;
-  v1::Options* options = header->mutable_options();
+  // An option that is not named here still gets its flag, from AddRest.
+  OptionFlags options(command, header->mutable_options());
   command.Group("Segmentation");
-  command.Number({"--scale", "METRES", "Smooth away smaller detail: 0.1 keeps steps, 0.5 makes them a ramp"},
-                 [=](double v) { options->set_scale(v); });
-  command.Choice({"--outliers", "scene|object|off", "Drop strays (default), all but the main object, or nothing"},
-                 [=](int v) { options->set_outliers(static_cast<v1::Options::Outliers>(v)); });
-  command.Choice({"--refine", "on|off", "Off gives the result of the paper's stages alone"},
-                 [=](int v) { options->set_refine(v == 0); });
+  options.Add({"scale", "outliers", "refine", "unit"});
   command.Vector({"--viewpoint", "X,Y,Z", "The sensor's position, in the cloud's coordinates"},
                  [=](const Vector3& v) { header->mutable_viewpoint()->Assign(v.begin(), v.end()); });
   command.Vector({"--up", "X,Y,Z", "The up direction (default 0,0,1; a level camera's is 0,-1,0)"},
                  [=](const Vector3& v) { header->mutable_up()->Assign(v.begin(), v.end()); });
-  command.Choice({"--unit", "m|cm|mm", "The unit of the cloud's coordinates (default m)"},
-                 [=](int v) { options->set_unit(static_cast<v1::Options::Unit>(v)); });
-  AddPaperFlags(command, options);
-  AddNavigationFlags(command, options);
+
+  command.Group("Stages");
+  options.AddRest("");
+
+  command.Group("Robot (any of these marks where it can stand and what it can cross)");
+  options.AddAs("--robot", "navigation.robot.type");
+  options.AddAs("--robot-width", "navigation.robot.width");
+  options.AddAs("--robot-height", "navigation.robot.height");
+  options.AddRest("navigation.robot");
+
+  command.Group("Points to ignore");
+  options.Add({"navigation.min_range", "navigation.max_range"});
+  options.AddList("navigation.body_box", "X0,Y0,Z0,X1,Y1,Z1", "six numbers: a low corner, then a high one");
+
+  command.Group("Navigation");
+  options.AddRest("navigation");
 
   command.Group("Slow links");
   command.Switch({"--quantise", "", "Send 6 bytes a point, and imply --compact"}, frame.quantise);

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
-#include "client/cli/navigation_flags.h"
 #include "client/cli/segment_outputs.h"
 #include "client/cli/summary.h"
 

@@ -3,7 +3,6 @@
 #include <future>
 
 #include "absl/strings/str_format.h"
-#include "client/cli/navigation_flags.h"
 #include "client/cli/segment_outputs.h"
 #include "client/cli/summary.h"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "client/cli/command.h"
 
 namespace facet::cli {
@@ -83,6 +84,26 @@ void Progress::Show(std::size_t done) const {
 
 void Progress::Hide() const {
   if (enabled_) std::fputs("\r\033[K", stderr);
+}
+
+std::string MapSummary(const v1::Result& result) {
+  const std::string& unit = v1::Options::Unit_Name(result.parameters().unit());
+  std::string text;
+  for (const v1::Staircase& flight : result.staircases()) {
+    absl::StrAppendFormat(&text, "  staircase: %d steps, rise %.3g, going %.3g, width %.4g %s; treads %s\n",
+                          flight.steps(), flight.rise(), flight.going(), flight.width(), unit,
+                          absl::StrJoin(flight.treads(), " "));
+  }
+  if (!result.parameters().navigation().has_robot()) return text;
+  absl::StrAppendFormat(&text, "  %s robot: standable regions %d, crossable edges %d",
+                        v1::Robot::Type_Name(result.parameters().navigation().robot().type()),
+                        std::ranges::count_if(result.regions(), &v1::Region::standable),
+                        std::ranges::count_if(result.edges(), &v1::Edge::crossable));
+  if (result.has_blind_patch()) {
+    absl::StrAppendFormat(&text, "; ground assumed within %.4g %s of the sensor's foot", result.blind_patch().radius(),
+                          unit);
+  }
+  return text + '\n';
 }
 
 }  // namespace facet::cli

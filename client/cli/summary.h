@@ -11,6 +11,8 @@ namespace facet::cli {
 std::string Headline(const std::string& path, const v1::Result& result);
 // The score and the largest regions.
 std::string Details(const v1::Result& result);
+// A line for each staircase, and one on where the robot can go, if there is one.
+std::string MapSummary(const v1::Result& result);
 // The outlier graph's strongest components.
 std::string ComponentTable(const v1::Result& result);
 

@@ -18,17 +18,7 @@ std::uint32_t BytesOf(PointLayout::Scalar scalar) {
 }  // namespace
 
 absl::Status Validate(const Options& options) {
-  absl::Status status;
-  status.Update(Within("beta", options.beta, kMinLength, kMaxLength));
-  status.Update(Within("min_log_trees", options.min_log_trees, 0, 1e12));
-  status.Update(Within("sample_spacing", options.sample_spacing, kMinLength, kMaxLength));
-  status.Update(Within("scale", options.scale, kMinLength, kMaxLength));
-  status.Update(Within("neighbours", options.neighbours, 4, kMaxNeighbours));
-  status.Update(Within("words", options.words, 1, kMaxWords));
-  status.Update(Within("merge_threshold", options.merge_threshold, 0, 1e12));
-  status.Update(Within("min_region_points", options.min_region_points, 3, kMaxFramePoints));
-  status.Update(Within("noise", options.noise, kMinLength, kMaxLength));
-  status.Update(Within("psi", options.psi, 0, 1e6));
+  absl::Status status = Check(options.Rules());
   status.Update(Validate(options.navigation));
   return status;
 }

@@ -8,17 +8,6 @@ namespace {
 
 constexpr double kMaxRange = 1e9;
 
-absl::Status Validate(const Robot& robot) {
-  absl::Status status;
-  status.Update(Within("robot.max_slope", robot.max_slope, 0, 60));
-  status.Update(Within("robot.max_step", robot.max_step, 0, 2));
-  status.Update(Within("robot.width", robot.width, 0.01, 20));
-  status.Update(Within("robot.height", robot.height, 0.01, 20));
-  status.Update(Within("robot.max_gap", robot.max_gap, 0, 1));
-  status.Update(Within("robot.blind_radius", robot.blind_radius, 0, 10));
-  return status;
-}
-
 absl::Status Validate(const Tracking& tracking) {
   const auto [x, y, z, w] = tracking.orientation;
   absl::Status status = Bounded("tracking.position", tracking.position);
@@ -41,13 +30,12 @@ absl::Status Validate(const Tracking& tracking) {
 
 absl::Status Validate(const NavigationOptions& options) {
   absl::Status status;
-  if (options.robot) status.Update(Validate(*options.robot));
+  if (options.robot) status.Update(Check(options.robot->Rules()));
   if (options.route) {
     status.Update(Bounded("route.start", options.route->start));
     status.Update(Bounded("route.goal", options.route->goal));
   }
-  status.Update(Within("min_range", options.min_range, 0, kMaxRange));
-  status.Update(Within("max_range", options.max_range, options.min_range.value_or(0), kMaxRange));
+  status.Update(Check(options.Rules()));
   for (int axis = 0; options.body_box && axis < 3; ++axis) {
     const double low = options.body_box->low[axis];
     status.Update(Within("a low side of body_box", low, -kMaxRange, kMaxRange));

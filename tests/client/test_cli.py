@@ -49,7 +49,7 @@ def test_every_output_through_a_private_server(scan):
     assert np.median(cloud["normal_z"][labels == 1]) > 0.99
 
 
-def test_every_option_has_a_flag_and_is_echoed(facet, scan):
+def test_flags_are_echoed(facet, scan):
     values = dict(
         unit="cm",
         outliers="object",
@@ -67,12 +67,44 @@ def test_every_option_has_a_flag_and_is_echoed(facet, scan):
         psi=0.25,
         seed=4,
     )
-    assert {*values, "navigation"} == set(protocol.message_class("Options").DESCRIPTOR.fields_by_name)
     flags = [word for name, value in values.items() for word in ("--" + name.replace("_", "-"), value)]
     facet("segment", scan, *flags, "--viewpoint", "-0.5,0,1", "--up", "-2,0,0", "--json", "r.json")
     used = read_json("r.json")["parameters"]
     assert {name: used[name] for name in values} == pytest.approx({**values, "refine": False})
     assert (used["viewpoint"], used["up"]) == ([-0.5, 0, 1], [-1, 0, 0])
+
+
+@pytest.mark.parametrize("message", ["Options", "NavigationOptions", "Robot"])
+def test_every_option_has_a_flag_that_sets_it(facet, scan, message):
+    def echo(*flags):
+        facet("segment", scan, "--max-gap", 0.2, *flags, "--json", "r.json")
+        used = read_json("r.json")["parameters"]
+        return {"Options": used, "NavigationOptions": used["navigation"], "Robot": used["navigation"]["robot"]}[message]
+
+    renamed = {"type": "--robot", "width": "--robot-width", "height": "--robot-height"}
+    defaults, expected, flags = echo(), {}, []
+    for field in protocol.message_class(message).DESCRIPTOR.fields:
+        default = defaults.get(field.name, 0)
+        if field.message_type or isinstance(default, list):
+            continue
+        if field.enum_type:
+            value = word = next(value.name for value in field.enum_type.values if value.name != default)
+        elif field.type == field.TYPE_BOOL:
+            value, word = not default, "off" if default else "on"
+        else:
+            value = word = (0.75 * default or 0.25) if field.type == field.TYPE_DOUBLE else abs(default - 1)
+        expected[field.name] = value
+        flags += [renamed.get(field.name, "--" + field.name.replace("_", "-")), word]
+    used = echo(*flags)
+    assert expected and {name: used[name] for name in expected} == pytest.approx(expected)
+
+
+def test_help_gives_each_options_unit_meaning_and_default():
+    text = " ".join(run("facet", "segment", "--help").stdout.split())
+    assert "--max-slope DEGREES The steepest slope it can stand on. Default: 20 wheeled, 30 legged." in text
+    assert "--psi NUMBER The weight of the region count in S_AIC. Default: 0.1." in text
+    assert re.search(r"--refine on\|off Whether [^-]* Default: on\.", text)
+    assert "--outliers scene|object|off What" in text and "--words N How" in text
 
 
 @pytest.mark.parametrize(("stated", "given"), [("0 0 0", False), ("0.5 0 0.25", True)])
@@ -166,6 +198,7 @@ def test_a_terminal_gets_a_progress_bar(server, scan):
         ("scan.pcd --scale 0,1", 2, "--scale"),
         ("scan.pcd --labels --quiet", 2, "needs a value"),
         ("scan.pcd --up 1,2", 2, "three numbers"),
+        ("scan.pcd --body-box 1,2,3", 2, "--body-box needs six numbers"),
         ("scan.pcd --outliers some", 2, "scene|object|off"),
         ("scan.pcd --words 0", 1, "words"),
         ("scan.pcd --quantise --max-error 1e-6", 1, "scan.pcd"),

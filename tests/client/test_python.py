@@ -2,9 +2,11 @@
 
 import dataclasses
 import os
+import re
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
 import grpc
@@ -48,6 +50,24 @@ def test_the_types_mirror_the_protocol(client):
         assert {field.name for field in dataclasses.fields(mirror)} == fields(mirror.__name__)
     assert fields("Options") <= facet.Options.__annotations__.keys()
     assert fields("Result") <= set(dir(client.segment([])))
+
+
+def test_a_type_checker_knows_the_keywords_and_the_results():
+    lines = [
+        "import facet",
+        "result = facet.Client().segment([[0.0, 0, 0]], scale=None, unit='cm', refine=False, outputs=['words'])",
+        "region: facet.Region = result.regions[0]",
+        "area: float = region.area + result.score.nic + result.timings_ms['total']",
+        "facet.Client().segment([[0.0, 0, 0]], unit='km')  # wrong",
+        "facet.Client().segment([[0.0, 0, 0]], scael=1)  # wrong",
+        "facet.Client().segment([[0.0, 0, 0]], words=0.5)  # wrong",
+        "kind: int = region.kind  # wrong",
+        "result.route.found  # wrong",
+    ]
+    Path("user.py").write_text("\n".join(lines))
+    report = run(sys.executable, "-m", "mypy", "--strict", "user.py", code=1).stdout
+    refused = {int(number) for number in re.findall(r"^user.py:(\d+): error", report, re.MULTILINE)}
+    assert refused == {number for number, line in enumerate(lines, 1) if line.endswith("wrong")}, report
 
 
 def test_any_array_layout_gives_the_same_labels(client):

@@ -5,7 +5,9 @@ facet_test(server_test SOURCES client_test.cc parts_test.cc LIBRARIES facet_clie
 target_compile_definitions(server_test PRIVATE FAULT_SERVER="$<TARGET_FILE:facet-fault-server>")
 add_dependencies(server_test facet-fault-server facet-server)
 
-foreach(suite protocol load faults access operating install)
+facet_test(convert_test SOURCES convert_test.cc LIBRARIES facet_server facet_proto_fields absl::strings)
+
+foreach(suite protocol load faults access operating install drift)
   add_test(NAME server.${suite} COMMAND python3 -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(server.${suite} PROPERTIES ENVIRONMENT FACET_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)
 endforeach()

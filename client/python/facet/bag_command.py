@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from facet import protocol
 from facet.client import Client
 from facet.errors import FacetError
 from facet.request import Request
@@ -23,7 +24,8 @@ def _setting(text: str) -> tuple[str, Any]:
     if not equals:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
     name = name.replace("-", "_")
-    if name == "refine":
+    field = protocol.message_class("Options").DESCRIPTOR.fields_by_name.get(name)
+    if field and field.type == field.TYPE_BOOL:
         value = {"on": "true", "off": "false"}.get(value, value)
     try:
         return name, json.loads(f"[{value}]" if name in ("up", "viewpoint") else value)

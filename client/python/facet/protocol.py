@@ -3,7 +3,9 @@
 from importlib import resources
 from typing import Any
 
+import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, json_format, message_factory
+from numpy.typing import NDArray
 
 _pool = descriptor_pool.DescriptorPool()
 _descriptors = resources.files("facet").joinpath("protocol.binpb").read_bytes()
@@ -22,6 +24,17 @@ ResultMessage = message_class("Result")
 ServerStatus = message_class("ServerStatus")
 
 
+def enum_name(message: Any, field: str) -> str:
+    """The number itself if it is one that a newer server has added."""
+    number = getattr(message, field)
+    known = message.DESCRIPTOR.fields_by_name[field].enum_type.values_by_number.get(number)
+    return str(known.name if known else number)
+
+
+def array(numbers: Any, *row_shape: int) -> NDArray[np.float64]:
+    return np.array(list(numbers), np.float64).reshape(-1, *row_shape)
+
+
 def plain(message: Any) -> dict[str, Any]:
     """Every field under its own name, as dicts, lists, numbers and enum names. An unset optional field is None."""
     values = {}
@@ -30,8 +43,7 @@ def plain(message: Any) -> dict[str, Any]:
         if field.has_presence and not message.HasField(field.name):
             value = None
         elif field.enum_type:
-            known = field.enum_type.values_by_number.get(value)
-            value = known.name if known else str(value)
+            value = enum_name(message, field.name)
         elif field.message_type and field.message_type.GetOptions().map_entry:
             value = dict(value)
         elif field.message_type:

@@ -1,20 +1,21 @@
 """Builds the messages of one frame."""
 
 from collections.abc import Collection, Iterator
-from typing import Any, Literal, TypedDict
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from facet import points, protocol
+from facet.options import Output, SegmentationOptions
 
 _CHUNK_BYTES = 1 << 19  # Below 1 << 21, so that a length fits three bytes.
 _DATA_TAG = protocol.StreamRequest(data=b"x").SerializeToString()[:1]
 _HEADER_KEYS = ("viewpoint", "up", "origin", "stamp_ns", "frame_name", "deadline_ms", "compact_answer")
-_OUTPUTS = ("labels", "normals", "saliencies", "words", "components")
+_OUTPUTS = get_args(Output)
 
 
-class Options(TypedDict, total=False):
+class Options(SegmentationOptions, total=False):
     """The keyword arguments of `segment`. The files in proto/facet/v1 describe each; lengths are in metres."""
 
     viewpoint: ArrayLike | None
@@ -24,25 +25,8 @@ class Options(TypedDict, total=False):
     frame_name: str
     deadline_ms: float
     compact_answer: bool
-    outputs: Collection[Literal["labels", "normals", "saliencies", "words", "components"]]  # Default: labels.
+    outputs: Collection[Output]  # Default: labels.
     given_labels: ArrayLike  # Scored and described in place of Facet's own.
-
-    unit: Literal["m", "cm", "mm"]
-    outliers: Literal["scene", "object", "off"]
-    beta: float | None
-    min_log_trees: float
-    sample_spacing: float | None
-    scale: float | None
-    neighbours: int
-    words: int
-    distance: Literal["by_word", "by_angle"]
-    merge_threshold: float
-    min_region_points: int
-    refine: bool
-    noise: float | None
-    psi: float
-    seed: int
-    navigation: dict[str, Any]  # NavigationOptions, such as {"robot": {"type": "legged"}}.
 
 
 class Request:

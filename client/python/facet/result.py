@@ -31,7 +31,7 @@ def superseded() -> FrameDropped:
     return FrameDropped("a newer frame took its place", "ABORTED")
 
 
-class Result:
+class Result(graph.ResultFields):
     """One frame's answer. Arrays have a row per input point, in input order. The graph is built when first used."""
 
     def __init__(self, responses: list[Any], outputs: Collection[str]) -> None:
@@ -47,13 +47,6 @@ class Result:
         self.stamp_ns: int = answer.stamp_ns
         self.frame_name: str = answer.frame_name
         self.queue_wait_ms: float = answer.queue_wait_ms
-        self.backend: str = self._message.backend
-        self.timings_ms: dict[str, float] = dict(self._message.timings_ms)
-        self.notes: list[str] = list(self._message.notes)
-        self.component_count: int = self._message.component_count
-        self.up_implausible: bool = self._message.up_implausible
-        self.score = graph.Score(**protocol.plain(self._message.score))
-        self.points = graph.PointCounts(**protocol.plain(self._message.points))
 
     def __repr__(self) -> str:
         regions, edges = len(self._message.regions), len(self._message.edges)
@@ -81,42 +74,6 @@ class Result:
     @property
     def words(self) -> NDArray[np.int8]:
         return self._array("words", "i1")
-
-    @cached_property
-    def regions(self) -> list[graph.Region]:
-        """By falling size: the region labelled n is regions[n - 1]."""
-        return [graph.region_of(region) for region in self._message.regions]
-
-    @cached_property
-    def edges(self) -> list[graph.Edge]:
-        return [graph.edge_of(edge) for edge in self._message.edges]
-
-    @cached_property
-    def staircases(self) -> list[graph.Staircase]:
-        return [graph.Staircase(**protocol.plain(flight)) for flight in self._message.staircases]
-
-    @cached_property
-    def components(self) -> list[graph.Component]:
-        return [graph.Component(**protocol.plain(component)) for component in self._message.components]
-
-    @cached_property
-    def route(self) -> graph.Route | None:
-        return graph.route_of(self._message.route) if self._message.HasField("route") else None
-
-    @cached_property
-    def blind_patch(self) -> graph.BlindPatch | None:
-        known = self._message.HasField("blind_patch")
-        return graph.BlindPatch(**protocol.plain(self._message.blind_patch)) if known else None
-
-    @cached_property
-    def parameters(self) -> dict[str, Any]:
-        """The values used."""
-        return protocol.plain(self._message.parameters)
-
-    @cached_property
-    def tracks(self) -> dict[str, Any]:
-        """To pass with the next frame, as navigation["tracking"]["tracks"]."""
-        return protocol.plain(self._message.tracks)
 
     def to_networkx(self) -> "networkx.Graph[int]":
         """Regions as nodes, by id. Nodes and edges have the fields of Region and Edge as attributes."""
