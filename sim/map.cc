@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "sim/random.h"
 #include "sim/scan.h"
@@ -9,7 +10,7 @@ namespace {
 constexpr double kOutlierClearance = 0.3;
 constexpr int kOutlierTries = 100;
 
-// Draws from a world's faces, then its spheres, then its rods, by area.
+// Draws from a world's faces, then its spheres, its rods and its foliage, by area.
 class SurfaceSampler {
  public:
   SurfaceSampler(const World& world, const MapOptions& options, Random& random)
@@ -22,6 +23,7 @@ class SurfaceSampler {
     }
     for (const Sphere& sphere : world.spheres) Weigh(4 * kPi * Square(sphere.radius));
     for (const Rod& rod : world.rods) Weigh(2 * kPi * rod.radius * Norm(rod.to - rod.from));
+    for (const Foliage& foliage : world.foliage) Weigh(4 * kPi * Square(foliage.ball.radius));
   }
 
   bool empty() const { return totals_.empty(); }
@@ -36,10 +38,14 @@ class SurfaceSampler {
     } else if (i -= world_.faces.size(); i < world_.spheres.size()) {
       const Vec3d normal = Normalized(random_.Normal3());
       Add(scan, world_.spheres[i].centre + normal * world_.spheres[i].radius, normal, kCurved);
-    } else {
-      const Rod& rod = world_.rods[i - world_.spheres.size()];
+    } else if (i -= world_.spheres.size(); i < world_.rods.size()) {
+      const Rod& rod = world_.rods[i];
       const Vec3d normal = Normalized(Cross(rod.to - rod.from, random_.Normal3()));
       Add(scan, rod.from + (rod.to - rod.from) * random_.Uniform() + normal * rod.radius, normal, kCurved);
+    } else {
+      const Sphere& ball = world_.foliage[i - world_.rods.size()].ball;
+      const Vec3d outward = Normalized(random_.Normal3());
+      Add(scan, ball.centre + outward * (ball.radius * std::cbrt(random_.Uniform())), {}, kFoliage);
     }
   }
 
@@ -85,6 +91,31 @@ Scan RegisteredMap(const World& world, const MapOptions& options, std::uint64_t 
   }
   while (scan.points.size() < options.points) sampler.TryPoint(scan);
   return scan;
+}
+
+Scan SampleFaces(const World& world, double density, double noise, std::uint64_t seed) {
+  Random random(seed);
+  Scan scan;
+  for (const Face& face : world.faces) {
+    for (auto count = static_cast<std::size_t>(face.area() * density); count > 0; --count) {
+      const double a = random.Uniform(), b = random.Uniform();
+      scan.Add(face.At(a, b) + random.Normal3() * noise, face.normal(), face.plane, face.plane);
+    }
+  }
+  return scan;
+}
+
+Scan SnappedToVoxels(const Scan& scan, double size) {
+  std::set<std::array<double, 3>> occupied;
+  Scan snapped;
+  for (std::size_t i = 0; i < scan.points.size(); ++i) {
+    std::array<double, 3> centre{};
+    std::ranges::transform(scan.points[i], centre.begin(),
+                           [=](float v) { return (std::floor(v / size) + 0.5) * size; });
+    const auto [x, y, z] = scan.normals[i];
+    if (occupied.insert(centre).second) snapped.Add(ToVec3(centre), {x, y, z}, scan.labels[i], scan.pieces[i]);
+  }
+  return snapped;
 }
 
 }  // namespace facet::sim

@@ -42,6 +42,23 @@ bool JoinFlush(const Face& a, const Face& b) {
   return touches(a, b) || touches(b, a);
 }
 
+World WithPlanesNumbered(World world) {
+  for (Face& seed : world.faces) {
+    if (seed.plane != 0) continue;
+    seed.plane = ++world.planes;
+    for (std::vector<const Face*> reached = {&seed}; !reached.empty();) {
+      const Face& face = *reached.back();
+      reached.pop_back();
+      for (Face& other : world.faces) {
+        if (other.plane != 0 || !JoinFlush(face, other)) continue;
+        other.plane = seed.plane;
+        reached.push_back(&other);
+      }
+    }
+  }
+  return world;
+}
+
 }  // namespace
 
 Vec3d Turn(Vec3d v, double radians) {
@@ -108,6 +125,11 @@ void WorldBuilder::AddBox(Vec3d low, Vec3d high) {
   AddBox(low, kX * (high.x - low.x), kY * (high.y - low.y), kZ * (high.z - low.z));
 }
 
+void WorldBuilder::AddShell(Vec3d corner, Vec3d u, Vec3d v, Vec3d w) {
+  const std::vector<Face> faces = BoxFaces(corner, u, v, w);
+  world_.faces.insert(world_.faces.end(), faces.begin() + 1, faces.end());
+}
+
 void WorldBuilder::AddRoom(Vec3d low, Vec3d high) {
   const std::vector<Face> faces = BoxFaces(low, high);
   for (const Face& face : faces) world_.faces.push_back(Reversed(face));
@@ -162,23 +184,22 @@ void WorldBuilder::AddCable(Vec3d from, Vec3d to, double sag, double radius) {
   for (int i = 0; i < kLengths; ++i) AddRod(at(1. * i / kLengths), at((i + 1.) / kLengths), radius);
 }
 
+void WorldBuilder::AddRoad(Vec3d corner, Vec3d along, Vec3d across, double crown) {
+  const int strips = crown == 0 ? 1 : 32;  // They stray from the parabola by a thousandth of the crown.
+  const auto at = [&](double t) { return corner + across * t + kZ * (4 * crown * t * (1 - t)); };
+  const std::int32_t plane = ++world_.planes;
+  for (int i = 0; i < strips; ++i) {
+    const Vec3d from = at(1. * i / strips), to = at((i + 1.) / strips);
+    world_.faces.push_back({.corner = from, .u = along, .v = to - from, .plane = plane});
+  }
+}
+
 World WorldBuilder::Build() const {
   World world = world_;
   std::erase_if(world.faces, [&](const Face& face) { return VisibleShare(world_, face, 200) == 0; });
-  for (Face& seed : world.faces) {
-    if (seed.plane != 0) continue;
-    seed.plane = ++world.planes;
-    for (std::vector<const Face*> reached = {&seed}; !reached.empty();) {
-      const Face& face = *reached.back();
-      reached.pop_back();
-      for (Face& other : world.faces) {
-        if (other.plane != 0 || !JoinFlush(face, other)) continue;
-        other.plane = seed.plane;
-        reached.push_back(&other);
-      }
-    }
-  }
-  return world;
+  return WithPlanesNumbered(std::move(world));
 }
+
+World WorldBuilder::BuildWithHiddenFaces() const { return WithPlanesNumbered(world_); }
 
 }  // namespace facet::sim

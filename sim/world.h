@@ -5,12 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "kernels/math/scalar_math.h"
 #include "kernels/math/vec3.h"
 
 // Simulated worlds, in metres with z up.
 namespace facet::sim {
 
 inline constexpr Vec3d kX{1, 0, 0}, kY{0, 1, 0}, kZ{0, 0, 1};
+
+constexpr double Radians(double degrees) { return degrees * kPi / 180; }
 
 // Turns a vector about z, from x towards y.
 Vec3d Turn(Vec3d v, double radians);
@@ -24,7 +27,7 @@ struct Sphere {
 struct Face {
   Vec3d corner, u, v;
   bool triangle = false;
-  std::int32_t plane = 0;  // From 1. Coplanar faces that touch share it.
+  std::int32_t plane = 0;  // From 1. Coplanar faces that touch share it, as do the strips of a road.
 
   Vec3d normal() const { return Normalized(Cross(u, v)); }
   double area() const { return Norm(Cross(u, v)) / (triangle ? 2 : 1); }
@@ -40,6 +43,12 @@ struct Face {
 struct Rod {
   Vec3d from, to;
   double radius = 0;
+};
+
+// A crown or a hedge: leaves scattered through a ball, among which a ray stops at random.
+struct Foliage {
+  Sphere ball;
+  double free_path = 0.4;  // How far a ray gets into it, on average.
 };
 
 // A convex volume: what lies behind all of its sides.
@@ -68,6 +77,7 @@ struct World {
   std::vector<Face> faces;
   std::vector<Sphere> spheres;
   std::vector<Rod> rods;
+  std::vector<Foliage> foliage;
   std::vector<Volume> solids;
   std::vector<Volume> rooms;  // If there are any, only what is inside one can be seen.
   std::vector<Flight> flights;
@@ -95,9 +105,12 @@ class WorldBuilder {
   void AddFace(Vec3d corner, Vec3d u, Vec3d v) { world_.faces.push_back({corner, u, v}); }
   void AddSphere(Vec3d centre, double radius) { world_.spheres.push_back({centre, radius}); }
   void AddRod(Vec3d from, Vec3d to, double radius) { world_.rods.push_back({from, to, radius}); }
+  void AddFoliage(const Foliage& foliage) { world_.foliage.push_back(foliage); }
   void AddPlace(const std::string& name, Vec3d point) { world_.places[name] = point; }
   void AddBox(Vec3d corner, Vec3d u, Vec3d v, Vec3d w);
   void AddBox(Vec3d low, Vec3d high);
+  // A box's top and sides, which hide nothing from a map.
+  void AddShell(Vec3d corner, Vec3d u, Vec3d v, Vec3d w);
   // Four walls, a floor and a ceiling, facing inwards.
   void AddRoom(Vec3d low, Vec3d high);
   // Cuts a hole in the level, axis-aligned face at high.z that spans it, and lines it.
@@ -108,9 +121,13 @@ class WorldBuilder {
   // A thin top on four legs; `corner` is on the floor.
   void AddTable(Vec3d corner, Vec3d u, Vec3d v, double height);
   void AddCable(Vec3d from, Vec3d to, double sag, double radius = 0.008);
+  // One surface, whose middle is `crown` above its two long edges. Its section is a parabola.
+  void AddRoad(Vec3d corner, Vec3d along, Vec3d across, double crown);
 
   // Drops the faces that cannot be seen and numbers the planes.
   World Build() const;
+  // Keeps every face, such as those below the ground.
+  World BuildWithHiddenFaces() const;
 
  private:
   World world_;
