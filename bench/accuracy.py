@@ -1,112 +1,71 @@
-"""Prints panoptic quality beside the tuned peers, an ablation of each stage, and outlier figures."""
+"""Prints the tables of docs/accuracy.md."""
 
-from collections.abc import Callable, Iterable
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from statistics import mean
 
-import numpy as np
-from kit import SENSORS, WORK, Kit, Peer, Points, Server, arguments, print_table, read_pcd, serving, write_pcd
+import plane_tables
+import region_tables
+import scene_tables
+from command import print_tables, table_parser
+from routes import routes
+from service import serving
+from suite import HARD, LABELLED, REALISTIC, SENSORS, Sets, Suite
+from summary import STEADY, summary
+from tables import Row
 
-LABELLED = ("synpeb", "icl_living", "roof_tallinn_1977", "roof_tallinn_22523")
-METHODS = ("cgal", "ransac", "pcl", "open3d")
-LABELS = WORK / "labels.txt"
-ABLATIONS = {
-    "Defaults": "",
-    "No outlier removal": "--outliers off",
-    "One beta of 0.1 m": "--beta 0.1",
-    "One noise of 1 cm": "--noise 0.01",
-    "One cell size of 5 cm": "--sample-spacing 0.05",
-    "8 neighbours": "--neighbours 8",
-    "One normal word": "--words 1",
-    "Equation 3 alone": "--distance by_angle",
-    "No refinement": "--refine off",
-    "No refinement, equation 3 alone": "--refine off --distance by_angle",
+TABLES: dict[str, Callable[[Suite], list[Row]]] = {
+    "sensors": partial(plane_tables.by_set, names=SENSORS),
+    "hard": partial(plane_tables.by_set, names=HARD),
+    "realistic": partial(plane_tables.by_set, names=REALISTIC),
+    "mosd": partial(plane_tables.by_cloud, name="mosd"),
+    "roofn3d": partial(plane_tables.by_cloud, name="roofn3d"),
+    "labelled": plane_tables.labelled,
+    "outliers": plane_tables.outliers,
+    "invariance": partial(plane_tables.invariance, names=STEADY),
+    "summary": summary,
+    "regions": region_tables.regions,
+    "realsense": region_tables.realsense,
+    "verdicts": region_tables.verdicts,
+    "ground": scene_tables.ground,
+    "airborne": scene_tables.airborne,
+    "drive-ground": scene_tables.drive_ground,
+    "drive-steadiness": scene_tables.drive_steadiness,
+    "objects": scene_tables.objects,
+    "snow": scene_tables.snow,
+    "routes": routes,
+    "ablation-real": partial(plane_tables.ablation, names=("mosd", "roofn3d", *LABELLED[:4])),
+    "ablation": partial(plane_tables.ablation, names=SENSORS),
 }
-TURN = np.linalg.qr(np.random.default_rng(0).normal(size=(3, 3)))[0].astype(np.float32)
-MOVES: dict[str, Callable[[Points], Points]] = {
-    "Turned": lambda points: points @ TURN,
-    "In millimetres": lambda points: points * np.float32(1000),
-    "Moved 50 m": lambda points: points + np.array([40, -29, 8], np.float32),
-}
+SLOW = ("invariance", "summary", "drive-ground", "drive-steadiness", "routes", "ablation-real", "ablation")
 
 
-def figure(values: Iterable[float]) -> str:
-    return f"{mean(values):.3f}"
-
-
-class Benchmark:
-    def __init__(self, kit: Kit, server: Server, seeds: range) -> None:
-        self.kit = kit
-        self.server = server
-        self.simulated = {sensor: [kit.scene(sensor, seed) for seed in seeds] for sensor in SENSORS}
-        self.labelled = {name: [kit.folder / f"data/labelled/{name}.pcd"] for name in (*LABELLED, "building")}
-        self.defaults = {
-            cloud: self.facet(cloud) for clouds in (self.simulated | self.labelled).values() for cloud in clouds
-        }
-
-    def facet(self, cloud: Path, flags: str = "", moved: Path | None = None) -> dict[str, float]:
-        self.server.facet("segment", moved or cloud, "--labels", LABELS, *flags.split())
-        return self.kit.score(cloud.with_suffix(".truth"), LABELS)
-
-    def peer(self, peer: Peer, cloud: Path) -> float:
-        self.kit.run_peer(peer, cloud, LABELS)
-        return self.kit.score(cloud.with_suffix(".truth"), LABELS)["pq"]
-
-    def beside_peers(self, title: str, groups: dict[str, list[Path]], in_mean: Iterable[str]) -> None:
-        rows: dict[str, list[float | None]] = {}
-        for name, clouds in groups.items():
-            peers = {peer.method: mean(self.peer(peer, cloud) for cloud in clouds) for peer in self.kit.peers(name)}
-            rows[name] = [
-                mean(self.defaults[cloud]["pq"] for cloud in clouds),
-                mean(self.facet(cloud, "--refine off")["pq"] for cloud in clouds),
-                max(peers.values()),
-                *map(peers.get, METHODS),
-            ]
-        columns = zip(*(rows[name] for name in in_mean), strict=True)
-        rows["mean"] = [None if None in column else mean(column) for column in columns]
-        print_table(
-            title,
-            ["Cloud", "Facet", "`--refine off`", "Best peer", *METHODS],
-            ([name, *("" if pq is None else f"{pq:.3f}" for pq in row)] for name, row in rows.items()),
-        )
-
-    def by_sensor(self, title: str, rows: dict[str, Callable[[list[Path]], str]]) -> None:
-        print_table(title, ["", *SENSORS], ([name, *map(cell, self.simulated.values())] for name, cell in rows.items()))
-
-    def mean_of(self, measure: str) -> Callable[[list[Path]], str]:
-        return lambda clouds: f"{mean(self.defaults[cloud].get(measure, 0) for cloud in clouds):.4f}"
-
-    def ablated(self, flags: str) -> Callable[[list[Path]], str]:
-        return lambda clouds: figure(self.facet(cloud, flags)["pq"] for cloud in clouds)
-
-    def change_if(self, move: Callable[[Points], Points]) -> Callable[[list[Path]], str]:
-        def cell(clouds: list[Path]) -> str:
-            changes = [
-                abs(
-                    self.facet(cloud, moved=write_pcd("moved", move(read_pcd(cloud))))["pq"]
-                    - self.defaults[cloud]["pq"]
-                )
-                for cloud in clouds
-            ]
-            return f"{figure(changes)} ({max(changes):.3f})"
-
-        return cell
-
-
-def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--first-seed", type=int, default=101)
-    parser.add_argument("--seeds", type=int, default=8)
+def arguments() -> argparse.Namespace:
+    parser = table_parser(__doc__, TABLES)
+    parser.add_argument("--quick", action="store_true", help="scenes 1 to 3, one --seed, no peers and no slow tables")
+    parser.add_argument("--first-scene", type=int, default=101, help="the simulator's first seed (default 101)")
+    parser.add_argument("--scenes", type=int, default=24, help="of each simulated kind (default 24)")
+    parser.add_argument("--seeds", type=int, default=3, help="values of Facet's --seed, from 0 (default 3)")
+    parser.add_argument("--no-peers", action="store_true")
+    if parser.parse_args().quick:
+        # These scenes are among those for tuning, so that frequent runs leave the reported ones unseen.
+        quick = [name for name in TABLES if name not in SLOW]
+        parser.set_defaults(tables=quick, first_scene=1, scenes=3, seeds=1, no_peers=True)
     args = parser.parse_args()
-    with serving(args.backend) as server:
-        bench = Benchmark(Kit(args.kit), server, range(args.first_seed, args.first_seed + args.seeds))
-        bench.beside_peers("Simulated sensors", bench.simulated, SENSORS)
-        bench.beside_peers("Labelled clouds", bench.labelled, LABELLED)
-        measures = ("outlier_f1", "plane_points_removed", "curved_lost")
-        bench.by_sensor("Outliers", {measure: bench.mean_of(measure) for measure in measures})
-        bench.by_sensor("Change in PQ: mean (worst)", {name: bench.change_if(move) for name, move in MOVES.items()})
-        bench.by_sensor("Ablation", {name: bench.ablated(flags) for name, flags in ABLATIONS.items()})
+    if min(args.scenes, args.seeds) < 1:
+        parser.error("--scenes and --seeds must be at least 1")
+    return args
+
+
+def main() -> int:
+    args = arguments()
+    with tempfile.TemporaryDirectory() as folder, serving(args.backend) as server:
+        sets = Sets(args.data, Path(folder), range(args.first_scene, args.first_scene + args.scenes))
+        return print_tables(args, TABLES, Suite(sets, server, range(args.seeds), not args.no_peers))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

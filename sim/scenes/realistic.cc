@@ -109,18 +109,18 @@ Scene VoxelMap(std::uint64_t seed) {
   return {SnappedToVoxels(HallMap(seed, 250'000).scan, Random(~seed).Uniform(0.04, 0.08))};
 }
 
-// Three doors stand 2 to 4 cm proud of their walls, under 5 mm of noise.
+// Three doors stand 15 to 35 mm proud of their walls, under 10 mm of noise.
 Scene DoorInWall(std::uint64_t seed) {
   Random random(seed);
   WorldBuilder builder;
   builder.AddRoom({-3, -2.5, 0}, {3, 2.5, 2.6});
   for (const auto& [quarter_turns, wall] : {std::pair{0, 3.}, {1, 2.5}, {2, 3.}}) {
     const Vec3d out = Turn(kX, quarter_turns * kPi / 2), along = Cross(kZ, out);
-    const double proud = random.Uniform(0.02, 0.04);
+    const double proud = random.Uniform(0.015, 0.035);
     builder.AddShell(out * (wall - proud) + along * random.Uniform(-1.5, 0.6), out * proud, along * 0.9, kZ * 2.05);
   }
   Sensor sensor = IdealLidar(128, -45, 45, 1024);
-  sensor.noise = 0.005;
+  sensor.noise = 0.01;
   return SeenFrom(builder.Build(), sensor, {kZ * 1.2, random.Uniform(0, 2 * kPi)}, random);
 }
 
