@@ -26,7 +26,7 @@ class Entry:
     name: str  # A path without its suffix.
     format: str  # Names a converter.
     sources: list[str]  # Each is OWNER/REPOSITORY/COMMIT/PATH, or debian/PACKAGE/ARCHIVE:PATH.
-    checksums: dict[str, str]  # By suffix.
+    checksums: dict[str, str]  # By suffix. Where two are listed with a comma, either will do.
     licence: str
     credit: str
 

@@ -1,1 +1,1 @@
-facet_test(sim_test SOURCES sim_test.cc LIBRARIES facet_sim)
+facet_test(sim_test SOURCES flaws_test.cc scenes_test.cc sim_test.cc LIBRARIES facet_sim)

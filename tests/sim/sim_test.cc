@@ -6,11 +6,10 @@
 #include "sim/scan.h"
 #include "sim/truth.h"
 #include "sim/worlds.h"
+#include "tests/sim/points.h"
 
 namespace facet::sim {
 namespace {
-
-Vec3d AsVec(const std::array<float, 3>& p) { return {p[0], p[1], p[2]}; }
 
 World BoxInRoom() {
   WorldBuilder builder;
