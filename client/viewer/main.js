@@ -46,7 +46,8 @@ function labelTable(scene, {colour, selected}) {
     const region = regions[label - 1];
     const emphasis = !selected || label === selected ? 1 : neighbours.has(label) ? 0.6 : 0.25;
     const plane = region && label !== selected ? planeOf(region, scene.origin) : [0, 0, 0, 0];
-    return [...rgb(region && colour === 'kind' ? KIND_COLOURS[region.kind] : own), emphasis, ...plane, ...rgb(own), 1];
+    const shown = region && colour === 'kind' ? KIND_COLOURS[region.kind] ?? KIND_COLOURS.other : own;
+    return [...rgb(shown), emphasis, ...plane, ...rgb(own), 1];
   });
 }
 

@@ -78,8 +78,9 @@ def markers(store: Typestore, header: Any, result: Result) -> Any:
     """One line list for the outlines of each kind and one for the graph. Each replaces the last frame's."""
     ends: dict[str, list[Any]] = {kind: [] for kind in _KIND_COLOURS}
     for region in result.regions:
+        kind = region.kind if region.kind in ends else "other"  # A newer server may know more kinds.
         for ring in (ring for polygon in region.outline for ring in (polygon.outer, *polygon.holes)):
-            ends[region.kind] += np.roll(ring.repeat(2, axis=0), -1, axis=0).tolist()
+            ends[kind] += np.roll(ring.repeat(2, axis=0), -1, axis=0).tolist()
     ends["graph"] = [result.regions[end - 1].centroid for edge in result.edges for end in (edge.a, edge.b)]
 
     point: Any = store.types["geometry_msgs/msg/Point"]
