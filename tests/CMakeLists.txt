@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+include(Pytest.cmake)
 
 # facet_test(NAME SOURCES ... LIBRARIES ...) builds build/bin/NAME and registers each of its cases.
 function(facet_test name)
@@ -7,7 +8,7 @@ function(facet_test name)
   add_executable(${name} ${arg_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  target_compile_options(${name} PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
@@ -18,4 +19,6 @@ add_subdirectory(navigation)
 if(FACET_SERVICE)
   add_subdirectory(server)
   add_subdirectory(client)
+  facet_pytest(scripts.skips scripts/test_skips.py)
+  facet_pytest(scripts.tidy scripts/test_tidy.py)
 endif()

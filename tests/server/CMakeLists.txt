@@ -8,8 +8,7 @@ add_dependencies(server_test facet-fault-server facet-server)
 facet_test(convert_test SOURCES convert_test.cc LIBRARIES facet_server facet_proto_fields absl::strings)
 
 foreach(suite protocol load faults access operating install drift)
-  add_test(NAME server.${suite} COMMAND python3 -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
-  set_tests_properties(server.${suite} PROPERTIES ENVIRONMENT FACET_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)
+  facet_pytest(server.${suite} test_${suite}.py)
 endforeach()
 
 if(FACET_SANITIZE MATCHES fuzzer)
