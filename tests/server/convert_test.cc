@@ -107,7 +107,7 @@ TEST(Convert, NavigationIsEchoedWithItsDefaultsAndWithoutItsTracks) {
       robot { type: legged width: 0.3 }
       tracking { position: [7, 8, 9] tracks { last_id: 4 } } }})")
                                   .value();
-  v1::NavigationOptions navigation = used.navigation();
+  const v1::NavigationOptions& navigation = used.navigation();
   EXPECT_EQ(navigation.robot().width(), 0.3);
   EXPECT_EQ(navigation.robot().max_step(), Robot::Legged().max_step);
   EXPECT_FALSE(navigation.robot().has_blind_radius());
