@@ -12,6 +12,7 @@ function(facet_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
+add_subdirectory(emulator)
 add_subdirectory(kernels)
 add_subdirectory(core)
 add_subdirectory(sim)

@@ -75,7 +75,7 @@ void LayGrid(RasterGrid& grid, const Extent& extent, Index points) {
 
 // Threads that meet here all write the same value, so a GPU needs no atomic, which it lacks for bytes.
 FACET_KERNEL void Mark(std::uint8_t& flag) {
-#ifdef __CUDACC__
+#ifdef FACET_GPU
   flag = 1;
 #else
   AtomicStore(flag, std::uint8_t{1});

@@ -32,6 +32,10 @@ void MemoryBudget::do_deallocate(void* memory, std::size_t bytes, std::size_t al
 }
 
 void* Arena::Allocate(std::size_t bytes) {
+  if (buffers_ == Buffers::kSeparate) {
+    slabs_.push_back({static_cast<std::byte*>(source_->allocate(bytes, kAlignment)), bytes});
+    return slabs_[top_.slabs++].memory;
+  }
   bytes = (bytes + kAlignment - 1) / kAlignment * kAlignment;
   if (top_.slabs == 0 || top_.used + bytes > slabs_[top_.slabs - 1].bytes) {
     if (top_.slabs == slabs_.size() || slabs_[top_.slabs].bytes < bytes) {
@@ -47,12 +51,17 @@ void* Arena::Allocate(std::size_t bytes) {
   return slabs_[top_.slabs - 1].memory + std::exchange(top_.used, top_.used + bytes);
 }
 
+void Arena::Rewind(Mark mark) {
+  top_ = mark;
+  if (buffers_ == Buffers::kSeparate) Free(mark.slabs);
+}
+
 void Arena::Reset(Keep keep) {
+  Rewind();
   const std::size_t wanted = peak_ + peak_ / 8, allowed = std::min(std::max(keep.usual, 2 * wanted), keep.most);
   if (peak_ > 0 || next_slab_bytes_ > allowed) next_slab_bytes_ = 0;
   if (slabs_.size() > 1 && wanted <= allowed) next_slab_bytes_ = wanted;
   if (slabs_.size() > 1 || (slabs_.size() == 1 && slabs_[0].bytes > allowed)) Free(0);
-  top_ = {};
   peak_ = 0;
 }
 

@@ -37,6 +37,10 @@ class MemoryBudget : public std::pmr::memory_resource {
 // A stack of buffers. It grows a slab at a time; once it has seen a frame, one as large needs no allocation.
 class Arena {
  public:
+  // Separate buffers each come from the source at their exact size, and go back as their scope ends. That is slow, but
+  // lets a memory checker see each one's bounds and lifetime.
+  enum class Buffers { kPacked, kSeparate };
+
   struct Mark {
     std::size_t slabs = 0, used = 0, total = 0;
   };
@@ -52,14 +56,15 @@ class Arena {
     explicit Scope(Arena& arena) : arena_(arena), mark_(arena.top_) {}
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
-    ~Scope() { arena_.top_ = mark_; }
+    ~Scope() { arena_.Rewind(mark_); }
 
    private:
     Arena& arena_;
     Mark mark_;
   };
 
-  explicit Arena(std::pmr::memory_resource* source) : source_(source) {}
+  explicit Arena(std::pmr::memory_resource* source, Buffers buffers = Buffers::kPacked)
+      : source_(source), buffers_(buffers) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena() { Free(0); }
@@ -67,7 +72,7 @@ class Arena {
   void* Allocate(std::size_t bytes);
   // Makes the next slab at least this large, so that growing stacks do not fetch and return one slab after another.
   void Expect(std::size_t bytes) { next_slab_bytes_ = bytes > next_slab_bytes_ ? bytes : next_slab_bytes_; }
-  void Rewind() { top_ = {}; }
+  void Rewind() { Rewind({}); }
   // Empties the arena, and gives back the memory that it may not keep.
   void Reset(Keep keep);
 
@@ -77,9 +82,11 @@ class Arena {
     std::size_t bytes;
   };
 
+  void Rewind(Mark mark);
   void Free(std::size_t first_slab);
 
   std::pmr::memory_resource* source_;
+  Buffers buffers_;
   std::vector<Slab> slabs_;
   Mark top_;
   std::size_t peak_ = 0;

@@ -4,14 +4,14 @@
 
 #include "kernels/math/portable.h"
 
-#ifdef __CUDACC__
+#ifdef FACET_GPU
 #include <cuda/atomic>
 #endif
 
 // Integers only: their sums do not depend on the order of arrival.
 namespace facet::FACET_BACKEND {
 
-#ifdef __CUDACC__
+#ifdef FACET_GPU
 template <class T>
 using AtomicRef = ::cuda::atomic_ref<T, ::cuda::thread_scope_device>;
 #define FACET_RELAXED ::cuda::std::memory_order_relaxed

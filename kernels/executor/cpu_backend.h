@@ -107,6 +107,7 @@ class Backend {
 
  protected:
   MemoryBudget* memory() const { return memory_; }
+  Arena NewArena() { return Arena(memory_); }
   void EndFrame(Arena::Keep keep) {
     marks_.clear();
     scratch_.Reset(keep);

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <cstring>
 #include <string>
 
@@ -6,7 +7,6 @@
 namespace facet::gpu {
 namespace {
 
-constexpr Index kScansPerRound = 256;
 constexpr std::size_t kMostKernelCopyBytes = 256 << 10;
 constexpr std::size_t kKeepPinnedBytes = std::size_t{192} << 20;
 
@@ -24,6 +24,12 @@ __global__ void CopyWords(Span<Index> to, const Index* from) {
   AwaitEarlierKernels();
   const Index i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < to.size()) to[i] = from[i];
+}
+
+cudaStream_t NewStream() {
+  cudaStream_t stream = nullptr;
+  Check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return stream;
 }
 
 }  // namespace
@@ -54,43 +60,37 @@ void GpuMemory::do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /
   cudaFree(memory);
 }
 
-Backend::Backend(MemoryBudget* memory) : memory_(memory), scratch_(memory) {
-  cudaStream_t stream = nullptr;
-  Check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  stream_.reset(stream);
+void* StreamMemory::do_allocate(std::size_t bytes, std::size_t /*alignment*/) {
+  void* memory = nullptr;
+  Check(cudaMallocAsync(&memory, Max<std::size_t>(bytes, 1), stream_));
+  return memory;
+}
 
+void StreamMemory::do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+  cudaFreeAsync(memory, stream_);
+}
+
+Backend::Backend(MemoryBudget* memory) : memory_(memory), stream_(NewStream()) {
   // Kernels compiled for an older GPU do not wait for each other, whichever GPU they run on.
   cudaFuncAttributes compiled{};
   Check(cudaFuncGetAttributes(&compiled, CopyWords));
-  overlap_launches_ = compiled.ptxVersion >= 90;
-
-  unsigned long long* totals = nullptr;
-  Check(cudaMalloc(&totals, kScanThreads * sizeof *totals));
-  scan_totals_.reset(totals);
-}
-
-void Backend::LaunchAny(const void* kernel, Index blocks, Index threads, void** parameters) {
-  if (blocks == 0) return;
-  cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
-  overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{.gridDim = blocks,
-                                  .blockDim = threads,
-                                  .stream = stream_.get(),
-                                  .attrs = &overlap,
-                                  .numAttrs = overlap_launches_};
-  Check(cudaLaunchKernelExC(&config, kernel, parameters));
-}
-
-ScanState Backend::NextScan(Index count) {
-  // Numbers come round again, so the totals are cleared at the start of each round.
-  if (scans_ % kScansPerRound == 0) {
-    Check(cudaMemsetAsync(scan_totals_.get(), 0, kScanThreads * sizeof *scan_totals_, stream_.get()));
+  if (compiled.ptxVersion >= 90) {
+    cudaLaunchAttribute& overlap = launch_attributes_.emplace_back();
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
   }
-  return {.sizes = {static_cast<Index*>(scratch_.Allocate(count * sizeof(Index))), count},
-          .stretch = CeilDiv(count, Square(kScanThreads)) * kScanThreads,
-          .totals = scan_totals_.get(),
-          .number = scans_++ % kScansPerRound + 1,
-          .total = static_cast<Index*>(pinned_.Allocate(sizeof(Index)))};
+}
+
+Arena Backend::NewArena() {
+  return std::getenv("FACET_SEPARATE_BUFFERS") ? Arena(&stream_memory_, Arena::Buffers::kSeparate) : Arena(memory_);
+}
+
+cudaLaunchConfig_t Backend::LaunchConfig(Index blocks, Index threads) {
+  return {.gridDim = blocks,
+          .blockDim = threads,
+          .stream = stream_.get(),
+          .attrs = launch_attributes_.data(),
+          .numAttrs = static_cast<unsigned>(launch_attributes_.size())};
 }
 
 // A kernel reads or writes a little pinned memory sooner than the stream can change to a copy engine and back.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/executor/arena.h"
+#include "kernels/executor/atomic.h"
 #include "kernels/executor/cuda_kernels.h"
 
 namespace facet::gpu {
@@ -33,8 +34,22 @@ class GpuMemory : public std::pmr::memory_resource {
   int ordinal_;
 };
 
+// Memory that comes and goes in order with a stream's work, and so never waits for it.
+class StreamMemory : public std::pmr::memory_resource {
+ public:
+  explicit StreamMemory(cudaStream_t stream) : stream_(stream) {}
+
+ private:
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  cudaStream_t stream_;
+};
+
 // Runs kernels on a stream of its own, on the GPU that is current. kernels/executor/cpu_backend.h describes the
-// members.
+// members. With FACET_SEPARATE_BUFFERS in the environment, each buffer is an allocation of its own, outside the budget,
+// for memory checkers.
 class Backend {
  public:
   explicit Backend(MemoryBudget* memory);
@@ -66,10 +81,17 @@ class Backend {
   Index Scan(Index count, const SizeOf& size_of, const Place& place) {
     if (count == 0) return 0;
     const Arena::Scope scope(scratch_);
-    const ScanState scan = NextScan(count);
-    Launch(ScanKernel<SizeOf, Place>, CeilDiv(count, scan.stretch), kScanThreads, scan, size_of, place);
+    const Span<Index> sums = Take<Index>(count);
+    Index* const total = static_cast<Index*>(pinned_.Allocate(sizeof(Index)));
+    ForEach(count, [=] __device__(Index i) { sums[i] = size_of(i); });
+    InclusiveSum(sums);
+    ForEach(count, [=] __device__(Index i) {
+      const Index before = i == 0 ? 0 : sums[i - 1];
+      place(i, before, sums[i] - before);
+      if (i + 1 == count) *total = sums[i];
+    });
     Wait();
-    return *scan.total;
+    return *total;
   }
 
   void SortByKey(Span<std::uint64_t> keys, Span<Index> values, int key_bits = 64);
@@ -90,6 +112,7 @@ class Backend {
 
  protected:
   MemoryBudget* memory() const { return memory_; }
+  Arena NewArena();
   void EndFrame(Arena::Keep keep);
 
  private:
@@ -100,23 +123,29 @@ class Backend {
 
   template <class... Parameters>
   void Launch(void (*kernel)(Parameters...), Index blocks, Index threads, const Parameters&... parameters) {
-    const void* addresses[] = {&parameters...};
-    LaunchAny(reinterpret_cast<const void*>(kernel), blocks, threads, const_cast<void**>(addresses));
+    if (blocks == 0) return;
+    const cudaLaunchConfig_t config = LaunchConfig(blocks, threads);
+    Check(cudaLaunchKernelEx(&config, kernel, parameters...));
   }
-  void LaunchAny(const void* kernel, Index blocks, Index threads, void** parameters);
+  cudaLaunchConfig_t LaunchConfig(Index blocks, Index threads);
+  template <class T>
+  Span<T> Take(Index size) {
+    return {static_cast<T*>(scratch_.Allocate(std::size_t{size} * sizeof(T))), size};
+  }
+  template <class Call>
+  void CallCub(const Call& call);
   template <class Key>
   void Sort(Span<Key> keys, Span<Index> values, int key_bits);
-  ScanState NextScan(Index count);
+  void InclusiveSum(Span<Index> values);
   const void* Land(const void* from, std::size_t bytes);
   void Copy(void* to, const void* from, std::size_t bytes);
 
   MemoryBudget* memory_;
-  Arena scratch_;
-  Arena pinned_{PinnedMemory()};
   std::unique_ptr<CUstream_st, Destroy<cudaStreamDestroy>> stream_;
-  bool overlap_launches_ = false;
-  std::unique_ptr<unsigned long long, Destroy<cudaFree>> scan_totals_;
-  Index scans_ = 0;
+  StreamMemory stream_memory_{stream_.get()};
+  Arena scratch_ = NewArena();
+  Arena pinned_{PinnedMemory()};
+  std::vector<cudaLaunchAttribute> launch_attributes_;
   std::vector<std::unique_ptr<CUevent_st, Destroy<cudaEventDestroy>>> events_;
   std::size_t marks_ = 0;
 };

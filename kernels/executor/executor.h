@@ -7,7 +7,7 @@
 #include "kernels/executor/arena.h"
 #include "kernels/executor/span.h"
 
-#ifdef __CUDACC__
+#ifdef FACET_GPU
 #include "kernels/executor/cuda_backend.h"
 #else
 #include "kernels/executor/cpu_backend.h"
@@ -59,7 +59,7 @@ class Executor : public Backend {
   }
 
  private:
-  Arena lasting_{memory()};
+  Arena lasting_ = NewArena();
 };
 
 struct ScratchScope : Arena::Scope {

@@ -4,12 +4,16 @@
 #include <cstdint>
 
 // Pipeline sources are compiled twice: by the C++ compiler into facet::cpu, and by nvcc into facet::gpu.
+//   FACET_GPU     is defined for facet::gpu. Test it, not __CUDACC__, so that tests/emulator runs the same code.
 //   FACET_HD      marks maths that both host and kernels call.
 //   FACET_KERNEL  marks lambdas and functions that touch the executor's memory.
 //   FACET_SIMD    precedes a loop whose passes are independent; it takes OpenMP clauses.
 //   FACET_ROLLED  precedes a short loop that a CPU should vectorise, which unrolling it first would prevent.
 #define FACET_PRAGMA(text) _Pragma(#text)
 #ifdef __CUDACC__
+#define FACET_GPU
+#endif
+#ifdef FACET_GPU
 #define FACET_BACKEND gpu
 #define FACET_HD __host__ __device__
 #define FACET_KERNEL __device__

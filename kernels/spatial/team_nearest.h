@@ -5,7 +5,7 @@
 // TeamNearest is Nearest for a kernel under ForEachInTeams.
 namespace facet::FACET_BACKEND {
 
-#ifndef __CUDACC__
+#ifndef FACET_GPU
 
 using TeamNearest = Nearest<>;
 

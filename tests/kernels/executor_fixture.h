@@ -9,7 +9,7 @@
 
 // A file of EXECUTOR_TESTs is compiled for each back end. nvcc allows no kernel in a test's own body, so each body is a
 // function of the executor.
-#ifdef __CUDACC__
+#ifdef FACET_GPU
 #define EXECUTOR_SUITE OnGpu
 #else
 #define EXECUTOR_SUITE OnCpu
@@ -24,13 +24,16 @@ namespace facet::FACET_BACKEND {
 
 class EXECUTOR_SUITE : public testing::Test {
  protected:
-#ifdef __CUDACC__
+#ifdef FACET_GPU
   void SetUp() override {
     if (const cudaError_t error = cudaSetDevice(0); error != cudaSuccess) {
       ASSERT_FALSE(std::getenv("FACET_REQUIRE_GPU")) << cudaGetErrorString(error);
       GTEST_SKIP() << "no GPU";
     }
+    // So that the emulator, or compute-sanitizer, sees each buffer's bounds.
+    setenv("FACET_SEPARATE_BUFFERS", "1", 1);
     executor_.emplace(&budget_);
+    unsetenv("FACET_SEPARATE_BUFFERS");
   }
 
   GpuMemory memory_{0};
