@@ -46,7 +46,8 @@ class Device {
   virtual std::size_t memory_in_use() const = 0;
 
   // Where to keep a frame's chunks as they arrive so that they reach the processor soonest: pinned memory for a GPU.
-  // Any device's staging memory serves every device of the same back end.
+  // Any device's staging memory serves every device of the same back end. Taking or freeing a GPU's may wait for its
+  // work, so do both seldom, and under no lock.
   virtual std::pmr::memory_resource* staging() = 0;
 
   virtual absl::StatusOr<std::unique_ptr<Segmenter>> NewSegmenter() = 0;

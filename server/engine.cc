@@ -6,7 +6,10 @@
 namespace facet::server {
 namespace {
 
-constexpr std::uint64_t kSpareStagingBytes = 256 << 20;
+// Pinning takes time, for which a private server's one client would wait.
+std::uint64_t StagingReserve(const Settings& settings) {
+  return std::min<std::uint64_t>(settings.is_private ? 16 << 20 : 256 << 20, settings.max_buffered_bytes);
+}
 
 absl::Status Stopping() { return absl::UnavailableError("the server is stopping"); }
 
@@ -16,7 +19,7 @@ Engine::Engine(const Settings& given_settings, Devices given_devices, const std:
     : settings(given_settings),
       devices(std::move(given_devices)),
       max_points(std::min(settings.max_points, devices.capacity())),
-      blocks(devices.all.front()->staging(), std::min(kSpareStagingBytes, settings.max_buffered_bytes)),
+      blocks(devices.all.front()->staging(), StagingReserve(settings)),
       budget(settings.max_buffered_bytes, wake),
       pool(devices, settings, metrics, wake) {}
 

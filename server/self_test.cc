@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 
@@ -19,12 +20,15 @@ absl::Status SelfTest(Segmenter& segmenter, std::uint64_t max_points) {
   const absl::StatusOr<Result> result = segmenter.Segment(FrameOf(points));
   if (!result.ok()) return {result.status().code(), absl::StrCat("the self-test failed: ", result.status().message())};
 
-  const auto found = [&](int axis) {
+  // The points take turns, from the floor's first.
+  const auto found = [&](std::size_t first, int axis) {
     return std::ranges::any_of(result->regions, [&](const Region& region) {
-      return region.points > points.size() / 3 && std::abs(region.normal[axis]) > 0.99;
+      std::size_t labelled = 0;
+      for (std::size_t i = first; i < points.size(); i += 2) labelled += std::cmp_equal(result->labels[i], region.id);
+      return std::min<std::size_t>(region.points, labelled) > points.size() / 3 && std::abs(region.normal[axis]) > 0.99;
     });
   };
-  if (found(0) && found(2) && result->labels.size() == points.size()) return absl::OkStatus();
+  if (result->labels.size() == points.size() && found(0, 2) && found(1, 0)) return absl::OkStatus();
   return absl::InternalError("the self-test failed: it did not find the floor and the wall");
 }
 

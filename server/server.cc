@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "server/events.h"
@@ -17,6 +18,8 @@ namespace {
 
 // How long a failing server says NOT_SERVING before it exits, and how long aborted calls get to end.
 constexpr double kLastWordsSeconds = 1;
+// Giving a GPU's memory back blocks for good if it hung while idle, which no watchdog sees.
+constexpr std::chrono::seconds kLongestTeardown{5};
 
 using Event = Events::Event;
 
@@ -30,7 +33,9 @@ class Process {
     const wire::Address probe = FreeAddress(settings_.probe), metrics = FreeAddress(settings_.metrics);
     const Access access = Must(Access::Load(settings_, address));
 
-    Engine engine(settings_, Must(open_devices(settings_)), [this] { events_.Wake(); });
+    Devices devices = Must(open_devices(settings_));
+    for (const std::string& warning : devices.warnings) Warn(warning);
+    Engine engine(settings_, std::move(devices), [this] { events_.Wake(); });
     while (!engine.pool.ready()) {
       if (const absl::Status health = engine.pool.Health(); !health.ok()) CannotStart(health);
       if (events_.Wait() != Event::kNone) Exit(kStopped);
@@ -49,6 +54,10 @@ class Process {
     listener.Close();
     RemoveSocket();
     Log(Level::kInfo, "stopped");
+    std::thread([] {
+      std::this_thread::sleep_for(kLongestTeardown);
+      std::_Exit(kStopped);
+    }).detach();
     return kStopped;
   }
 
@@ -120,6 +129,12 @@ class Process {
     if (!settings_.is_private) Log(Level::kError, "cannot_start", {{"message", message}});
     TellParent(message);
     Exit(kCannotStart);
+  }
+
+  // A private server shares its parent's terminal, and so writes for a person.
+  void Warn(const std::string& message) const {
+    if (settings_.is_private) std::fprintf(stderr, "facet-server: %s\n", message.c_str());
+    Log(Level::kWarning, "gpu_not_used", {{"message", message}});
   }
 
   void TellParent(const std::string& line) const {

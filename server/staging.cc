@@ -1,11 +1,24 @@
 #include "server/staging.h"
 
 #include <algorithm>
+#include <functional>
+
+#include "server/log.h"
 
 namespace facet::server {
 
+BlockPool::BlockPool(std::pmr::memory_resource* source, std::size_t reserve_bytes) : source_(source) {
+  const std::size_t bytes = reserve_bytes / kBlockBytes * kBlockBytes;
+  try {
+    if (bytes > 0) reserve_ = {static_cast<char*>(source_->allocate(bytes)), bytes};
+  } catch (const std::exception& error) {
+    Log(Level::kWarning, "no_staging_memory", {{"message", error.what()}});
+  }
+  for (std::size_t end = reserve_.size(); end > 0; end -= kBlockBytes) spare_.push_back(&reserve_[end - kBlockBytes]);
+}
+
 BlockPool::~BlockPool() {
-  for (char* block : spare_) source_->deallocate(block, kBlockBytes);
+  if (!reserve_.empty()) source_->deallocate(reserve_.data(), reserve_.size());
 }
 
 char* BlockPool::Take() {
@@ -14,12 +27,14 @@ char* BlockPool::Take() {
     spare_.pop_back();
     return block;
   }
-  return static_cast<char*>(source_->allocate(kBlockBytes));
+  return new char[kBlockBytes];
 }
 
 void BlockPool::Give(char* block) {
-  if (const std::lock_guard lock(mutex_); spare_.size() < max_spare_) return spare_.push_back(block);
-  source_->deallocate(block, kBlockBytes);
+  if (std::less()(block, reserve_.data()) || !std::less()(block, std::to_address(reserve_.end())))
+    return delete[] block;
+  const std::lock_guard lock(mutex_);
+  spare_.push_back(block);
 }
 
 void StagedBytes::Append(std::string_view bytes) {

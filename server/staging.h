@@ -3,29 +3,31 @@
 #include <cstddef>
 #include <memory_resource>
 #include <mutex>
+#include <span>
 #include <string_view>
 #include <vector>
 
 namespace facet::server {
 
-// Equal blocks of a device's staging memory. Pinned memory is slow to get, so some freed blocks are kept.
+// Equal blocks for frames' data. A reserve of a device's staging memory is taken at the start and kept to the end, and
+// past it blocks come from the heap. Sessions call this under their locks, where they must never enter a GPU's driver:
+// any of its calls may stall the workers, and blocks for good once the GPU hangs.
 class BlockPool {
  public:
   static constexpr std::size_t kBlockBytes = 256 << 10;
 
-  BlockPool(std::pmr::memory_resource* source, std::size_t spare_bytes)
-      : source_(source), max_spare_(spare_bytes / kBlockBytes) {}
+  BlockPool(std::pmr::memory_resource* source, std::size_t reserve_bytes);
   ~BlockPool();
 
-  // Throws what the source does.
+  // Throws std::bad_alloc.
   char* Take();
   void Give(char* block);
 
  private:
   std::pmr::memory_resource* const source_;
-  const std::size_t max_spare_;
+  std::span<char> reserve_;
   std::mutex mutex_;
-  std::vector<char*> spare_;
+  std::vector<char*> spare_;  // Of the reserve.
 };
 
 // A frame's points, which take memory only as they arrive.

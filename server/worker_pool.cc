@@ -107,7 +107,8 @@ void WorkerPool::Work(Worker& worker) {
 
 absl::StatusOr<std::unique_ptr<Segmenter>> WorkerPool::WarmUp(Worker& worker) const {
   absl::StatusOr<std::unique_ptr<Segmenter>> segmenter = worker.device->NewSegmenter();
-  if (!segmenter.ok() || settings_.is_private) return segmenter;  // Its one client is already waiting.
+  // A private server's one client is already waiting, and OpenDevices has tested each GPU.
+  if (!segmenter.ok() || settings_.is_private) return segmenter;
   const absl::Status status = SelfTest(**segmenter, devices_.capacity() / devices_.workers_each / 2);
   if (!status.ok()) return status;
   return segmenter;
