@@ -10,7 +10,7 @@ option(FACET_RELEASE_ARCHITECTURES "Build for sm_75 to sm_90 plus PTX instead of
 
 if(FACET_CUDA)
   if(FACET_RELEASE_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 87-real 89-real 90)
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90)
   elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
     # With its PTX, which the driver compiles for any newer GPU.
     set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "GPU architectures to build for")

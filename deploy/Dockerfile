@@ -1,10 +1,13 @@
 # From the repository's root:
 #   docker build -f deploy/Dockerfile --target gpu -t facet:gpu .
+#   docker build -f deploy/Dockerfile --target gpu -t facet:gpu-cuda12 --build-arg CUDA=12.6.3 .
 #   docker build -f deploy/Dockerfile --target cpu -t facet:cpu .
 # The server listens on every interface, so it starts only with TLS and authentication, or with --insecure.
 
 ARG BASE=ubuntu:24.04
-ARG CUDA_BASE=nvidia/cuda:13.0.0-devel-ubuntu24.04
+# CUDA 13 needs NVIDIA driver 580 or newer, and CUDA 12 needs 525.
+ARG CUDA=13.0.0
+ARG CUDA_BASE=nvidia/cuda:${CUDA}-devel-ubuntu24.04
 
 FROM ${BASE} AS build-cpu
 COPY . /src
@@ -33,5 +36,7 @@ FROM runtime AS gpu
 COPY --from=build-gpu /packages/facet_*.deb /tmp/
 RUN apt-get update && apt-get install -y --no-install-recommends /tmp/facet_*.deb && rm -rf /tmp/*.deb /var/lib/apt/lists/*
 ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# GKE has no such toolkit: it mounts the driver here, and leaves the image to find it.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 ENTRYPOINT ["facet-server", "--backend", "cuda"]
 USER 10001

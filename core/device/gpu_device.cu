@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "absl/strings/str_cat.h"
 #include "core/device/pipeline.h"
 
@@ -7,6 +9,21 @@ namespace {
 absl::Status ToStatus(cudaError_t error, absl::StatusCode code) {
   return error == cudaSuccess ? absl::OkStatus()
                               : absl::Status(code, absl::StrCat("CUDA: ", cudaGetErrorString(error)));
+}
+
+// The least driver for any release of a major version of CUDA, from NVIDIA's "Minor Version Compatibility".
+constexpr int kCudaMajor = CUDART_VERSION / 1000;
+constexpr int kLeastDriver = kCudaMajor == 12 ? 525 : 580;
+
+std::string CudaName(int version) { return absl::StrCat("CUDA ", version / 1000, ".", version % 1000 / 10); }
+
+// The runtime knows only the newest CUDA that the driver runs. The kernel's module knows the driver's own number.
+std::string DriverFound() {
+  int cuda = 0;
+  cudaDriverGetVersion(&cuda);
+  std::string number;
+  std::ifstream("/sys/module/nvidia/version") >> number;
+  return absl::StrCat("the NVIDIA driver ", number, number.empty() ? "" : " ", "is for ", CudaName(cuda));
 }
 
 class GpuSegmenter : public Segmenter {
@@ -63,6 +80,10 @@ absl::StatusOr<std::unique_ptr<Device>> OpenGpu(int ordinal, std::size_t memory_
   if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, DoNothing);
   if (error == cudaSuccess) error = cudaMemGetInfo(&free, &total);
   cudaGetLastError();
+  if (error == cudaErrorUnsupportedPtxVersion) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        DriverFound(), ", but this build has only PTX for this GPU, which needs one for ", CudaName(CUDART_VERSION)));
+  }
   if (error != cudaSuccess) return ToStatus(error, absl::StatusCode::kFailedPrecondition);
   return std::make_unique<Gpu>(ordinal, absl::StrCat("GPU ", ordinal, ", ", properties.name),
                                memory_budget > 0 ? memory_budget : free / 8 * 7);
@@ -73,7 +94,12 @@ absl::StatusOr<std::unique_ptr<Device>> OpenGpu(int ordinal, std::size_t memory_
 absl::StatusOr<std::vector<std::unique_ptr<Device>>> OpenGpus(std::size_t memory_budget) {
   int driver = 0, count = 0;
   cudaDriverGetVersion(&driver);
-  if (driver == 0) return absl::FailedPreconditionError("no NVIDIA driver is installed");
+  if (driver / 1000 < kCudaMajor) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(driver == 0 ? "no NVIDIA driver (libcuda.so.1) was found" : DriverFound(),
+                     "; this build is for CUDA ", kCudaMajor, " and needs driver ", kLeastDriver, " or newer",
+                     driver / 1000 == 12 ? ", or use Facet's CUDA 12 build" : ""));
+  }
   absl::Status why = ToStatus(cudaGetDeviceCount(&count), absl::StatusCode::kFailedPrecondition);
   std::vector<std::unique_ptr<Device>> gpus;
   for (int ordinal = 0; ordinal < count; ++ordinal) {
