@@ -92,6 +92,7 @@ struct Report {
 struct Bench {
   std::string file;
   std::string json_file;
+  std::string reference;
   Sensor sensor = Sensor::kSpin;
   std::uint32_t points = 0;
   std::optional<std::uint32_t> robots, concurrency, frames;
@@ -143,10 +144,24 @@ struct Bench {
     return clients;
   }
 
+  std::vector<std::vector<std::int32_t>> ReferenceLabels(std::vector<client::Request> requests) const {
+    client::Connection own = connection;
+    own.address = reference;
+    own.private_server_flags.clear();
+    const client::Client client = Connect(own);
+    std::vector<std::vector<std::int32_t>> labels;
+    for (client::Request& request : requests) {
+      request.header.clear_deadline_ms();
+      labels.push_back(Segment(client, request, file.empty() ? "the scan" : file).labels);
+    }
+    return labels;
+  }
+
   ExitCode Run() const {
     CheckOutputs({json_file}, {file});
-    const LoadPlan plan = Plan();
+    LoadPlan plan = Plan();
     const std::vector<client::Request> requests = Requests();
+    if (!reference.empty()) plan.labels = ReferenceLabels(requests);
     const std::vector<client::Client> clients = ConnectRobots();
     client::Request warm_up = requests.front();
     warm_up.header.clear_deadline_ms();
@@ -168,6 +183,8 @@ Action DeclareBench(Command& command) {
   Bench* const bench = state.get();
   command.Text({"file", "FILE", "The cloud to send (default: simulated scans of a room)"}, bench->file);
   command.Text({"--json", "F.json", "Write the figures; - is standard output"}, bench->json_file);
+  command.Text({"--reference", "HOST:PORT", "Fail each result whose labels differ from this server's"},
+               bench->reference);
   command.Group("Load");
   command.Count({"--robots", "N", "Robots that each send at a fixed rate"},
                 [=](std::uint32_t v) { bench->robots = v; });

@@ -3,6 +3,7 @@
 #include <deque>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
 namespace facet::cli {
@@ -16,8 +17,11 @@ Tally RunRobot(const client::Client& client, const std::vector<client::Request>&
   Tally tally;
   std::deque<absl::Duration> lateness;
   const auto receive = [&](absl::Duration timeout) {
-    const std::optional<client::Reply> reply = stream->Receive(timeout);
+    std::optional<client::Reply> reply = stream->Receive(timeout);
     if (!reply) return false;
+    if (reply->status.ok() && !plan.labels.empty() && reply->labels != plan.labels[(reply->id - 1) % requests.size()]) {
+      reply->status = absl::DataLossError(absl::StrCat("the labels of frame ", reply->id, " are not the reference's"));
+    }
     tally.Count(*reply, lateness.front());
     lateness.pop_front();
     return true;

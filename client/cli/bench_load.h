@@ -14,6 +14,7 @@ struct LoadPlan {
   double seconds = 0;        // It ends at whichever of these two
   std::uint64_t frames = 0;  // comes first. Frames are for each robot.
   bool newest_wins = false;
+  std::vector<std::vector<std::int32_t>> labels;  // If not empty, each request's. A result with others fails.
 };
 
 // What one robot saw, or all of them.
