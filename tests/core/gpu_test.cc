@@ -1,6 +1,6 @@
+// The pipeline on each GPU, in this process, where compute-sanitizer can watch it. tests/server/agreement_test.cc
+// compares whole answers.
 #include <gtest/gtest.h>
-
-#include <cmath>
 
 #include "sim/scan.h"
 #include "sim/worlds.h"
@@ -9,29 +9,51 @@
 namespace facet {
 namespace {
 
-TEST(OnGpuToo, AgreesWithTheCpu) {
-  const auto gpus = OpenGpus();
-  if (!gpus.ok()) {
-    ASSERT_FALSE(std::getenv("FACET_REQUIRE_GPU")) << gpus.status();
-    GTEST_SKIP() << gpus.status();
+class OnGpuToo : public testing::Test {
+ protected:
+  void SetUp() override {
+    const absl::Status status = OpenGpus().status();
+    if (status.ok()) return;
+    ASSERT_FALSE(std::getenv("FACET_REQUIRE_GPU")) << status;
+    GTEST_SKIP() << status;
   }
-  const sim::World room = sim::FurnishedRoom(3);
-  const Points clouds[] = {Capture(room, sim::SpinningLidar(64, 700), 3).points,
-                           Capture(room, sim::DepthCamera(120, 160), 3).points,
-                           RegisteredMap(room, {100'000}, 3).points,
-                           Points(9, {NAN, 0, 0}),
-                           {{1, 2, 3}}};
-  for (const auto& gpu : *gpus) {
-    const auto segmenter = *gpu->NewSegmenter();
-    for (const Points& points : clouds) {
-      for (const Options& options : {Options{}, Options{.refine = false}, Options{.beta = 0.2, .scale = 0.3}}) {
-        const absl::StatusOr<Result> result = segmenter->Segment(FrameOf(points), options, {.normals = true});
-        ASSERT_TRUE(result.ok()) << result.status();
-        EXPECT_GE(Agreement(SegmentOnCpu(FrameOf(points), options).labels, result->labels), 0.999) << gpu->name();
-        EXPECT_EQ(segmenter->Segment(FrameOf(points), options)->labels, result->labels);
-      }
-    }
+
+  static void ExpectTheCpus(Segmenter& segmenter, const Frame& frame, const Options& options = {}) {
+    const Outputs all = {.normals = true, .saliencies = true, .words = true, .components = true};
+    const absl::StatusOr<Result> result = segmenter.Segment(frame, options, all);
+    ASSERT_TRUE(result.ok()) << result.status();
+    const Result expected = SegmentOnCpu(frame, options, all);
+    EXPECT_EQ(result->labels, expected.labels);
+    EXPECT_EQ(result->normals, expected.normals);
+    EXPECT_EQ(result->score.nic, expected.score.nic);
   }
+
+  const sim::Scan scan_ = Capture(sim::FurnishedRoom(3), sim::SpinningLidar(24, 300), 3);
+  const Frame frame_ = FrameOf(scan_.points);
+};
+
+TEST_F(OnGpuToo, EachGpuGivesTheCpusResult) {
+  Frame labelled = frame_;
+  labelled.given_labels = scan_.pieces;
+  const auto gpus = OpenGpus().value();
+  for (const auto& gpu : gpus) {
+    SCOPED_TRACE(gpu->name());
+    const auto segmenter = gpu->NewSegmenter().value();
+    ExpectTheCpus(*segmenter, frame_, {.navigation = {.robot = Robot::Legged()}});
+    ExpectTheCpus(*segmenter, frame_, {.beta = 0.3, .scale = 0.3, .refine = false});
+    ExpectTheCpus(*segmenter, labelled);
+  }
+}
+
+TEST_F(OnGpuToo, AFrameThatFailsHalfWayLeavesTheSegmenterUsable) {
+  const auto gpus = OpenGpus(32 << 20).value();
+  const auto segmenter = gpus[0]->NewSegmenter().value();
+  const Points too_many(2'000'000, {1, 2, 3});
+  EXPECT_EQ(segmenter->Segment(FrameOf(too_many)).status().code(), absl::StatusCode::kResourceExhausted);
+  int stages = 0;
+  const Checkpoint stop = [&] { return ++stages < 4 ? absl::OkStatus() : absl::CancelledError(); };
+  EXPECT_EQ(segmenter->Segment(frame_, {}, {}, stop).status(), absl::CancelledError());
+  ExpectTheCpus(*segmenter, frame_);
 }
 
 }  // namespace

@@ -7,6 +7,15 @@ add_dependencies(server_test facet-fault-server facet-server)
 
 facet_test(convert_test SOURCES convert_test.cc LIBRARIES facet_server facet_proto_fields absl::strings)
 
+# Each starts the facet-server beside it.
+facet_test(agreement_test SOURCES agreement_cases.cc agreement_test.cc LIBRARIES facet_client facet_formats facet_sim)
+add_dependencies(agreement_test facet-server)
+facet_emulated_test(agreement_test OnGpuToo*)
+add_dependencies(emulated_agreement_test emulated_server)
+
+add_test(NAME emulated.server COMMAND python3 -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/emulated_faults.py)
+set_tests_properties(emulated.server PROPERTIES ENVIRONMENT FACET_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600 LABELS emulated)
+
 foreach(suite protocol load faults access operating install drift)
   facet_pytest(server.${suite} test_${suite}.py)
 endforeach()
