@@ -109,6 +109,7 @@ class Backend {
   std::vector<double> MillisecondsBetweenMarks();
 
   Arena& scratch() { return scratch_; }
+  bool overlaps_launches() const { return !launch_attributes_.empty(); }
 
  protected:
   MemoryBudget* memory() const { return memory_; }

@@ -15,7 +15,10 @@ function(facet_emulated_sources target origin)
          CONTENT "#undef NDEBUG\n#define FACET_GPU\n#include <cuda_runtime.h>\n#include \"${source}\"\n")
     target_sources(${target} PRIVATE ${wrapper})
   endforeach()
-  target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:${origin},INCLUDE_DIRECTORIES>)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  # The stand-ins come first, since the origin's folders may hold CUDA's own headers.
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/tests/emulator/include
+                             $<FILTER:$<TARGET_PROPERTY:${origin},INCLUDE_DIRECTORIES>,EXCLUDE,^${PROJECT_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE -O1 -Wno-unknown-pragmas)
 endfunction()
 
@@ -42,7 +45,8 @@ function(facet_emulated_test name filter)
 endfunction()
 
 function(facet_discover_emulated target filter)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_PREFIX emulated. TEST_FILTER ${filter}
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       TEST_PREFIX emulated. TEST_FILTER ${filter}
                        PROPERTIES TIMEOUT 600 LABELS emulated ENVIRONMENT FACET_REQUIRE_GPU=1)
 endfunction()
 

@@ -115,7 +115,7 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int ordinal) {
-  properties->name = "emulated on the CPU";
+  *properties = {.name = "emulated on the CPU", .major = 9};
   return cudaSetDevice(ordinal);
 }
 

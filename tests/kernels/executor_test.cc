@@ -153,5 +153,15 @@ EXECUTOR_TEST(NeighboursMatchBruteForce) {
   }
 }
 
+#ifdef FACET_GPU
+// A build for an older GPU passes every other test without trying what the image does on this one.
+EXECUTOR_TEST(LaunchesOverlapWhereTheGpuCan) {
+  if (!std::getenv("FACET_REQUIRE_GPU")) GTEST_SKIP() << "only a release's architectures need to";
+  cudaDeviceProp properties{};
+  Check(cudaGetDeviceProperties(&properties, 0));
+  EXPECT_EQ(executor.overlaps_launches(), properties.major >= 9);
+}
+#endif
+
 }  // namespace
 }  // namespace facet::FACET_BACKEND

@@ -63,6 +63,7 @@ using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
 struct cudaDeviceProp {
   const char* name;
+  int major;
 };
 struct cudaFuncAttributes {
   int ptxVersion;
