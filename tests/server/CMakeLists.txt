@@ -13,8 +13,8 @@ add_dependencies(agreement_test facet-server)
 facet_emulated_test(agreement_test OnGpuToo*)
 add_dependencies(emulated_agreement_test emulated_server)
 
-add_test(NAME emulated.server COMMAND python3 -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/emulated_faults.py)
-set_tests_properties(emulated.server PROPERTIES ENVIRONMENT FACET_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600 LABELS emulated)
+facet_pytest(emulated.server emulated_faults.py)
+set_tests_properties(emulated.server PROPERTIES LABELS emulated)
 
 foreach(suite protocol load faults access operating install drift)
   facet_pytest(server.${suite} test_${suite}.py)
