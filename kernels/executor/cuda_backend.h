@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "kernels/executor/arena.h"
-#include "kernels/executor/atomic.h"
 #include "kernels/executor/cuda_kernels.h"
 
 namespace facet::gpu {
