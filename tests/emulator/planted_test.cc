@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "kernels/executor/algorithms.h"
+#include "kernels/executor/atomic.h"
 #include "tests/kernels/executor_fixture.h"
 
 namespace facet::gpu {

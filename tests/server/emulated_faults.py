@@ -30,7 +30,7 @@ def spoilt(fault):
 
 
 def test_a_hung_gpu_ends_the_server_though_frames_hold_more_than_its_pinned_memory(serve):
-    server = serve(*SMALL, "--watchdog=10", "--backend=cuda", program=SERVER)
+    server = serve(*SMALL, "--watchdog=20", "--backend=cuda", program=SERVER)
     wide = {"points": 20_000, "layout": {"stride": 1024}}
     data = bytes(20_000 * 1024)
     signal_device(server, signal.SIGSTOP)
