@@ -84,6 +84,27 @@ def test_every_entry_has_a_converter_for_its_sources_a_licence_and_a_credit():
         assert entry.licence and entry.credit and entry.checksums, entry.name
 
 
+@pytest.mark.parametrize(
+    ("name", "files", "points", "truth"),
+    [
+        ("roofn3d", ["1 2 3\n4 5 6\n", "5\n2\n"], [[1, 2, 3], [4, 5, 6]], [0, 2]),
+        ("tallinn", ["536000.25 6582000 50 0.0\n536002.25 6582004 52 3.0"], [[-0.75, -2, -1], [1.25, 2, 1]], [1, 4]),
+        ("polyfit", ["ply\nend_header\n1 2 3 0 0 1 -1\n3 4 5 0 0 1 6\n"], [[-1, -1, -1], [1, 1, 1]], [0, 7]),
+        ("open3d_kitti", [POINTS, np.array([[9], [15], [0]])], POINTS.tolist(), [1, 3, 0]),
+        ("nuscenes_image", [np.array([[[1, 2, 3, 0, 4, 7], [0, 0, 0, 0, 0, 10]]])], [[1, 2, 3]], [4]),
+        ("rellis", [np.float32([0, 0, 0, 0, 1, 2, 3, 9]).tobytes(), np.uint32([0, 19]).tobytes()], [[1, 2, 3]], [3]),
+    ],
+)
+def test_a_sources_files_become_points_and_truth(tmp_path, name, files, points, truth):
+    paths = [tmp_path / f"{i}.npy" for i in range(len(files))]
+    for path, content in zip(paths, files, strict=True):
+        if isinstance(content, np.ndarray):
+            np.save(path, content)
+        else:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+    assert [array.tolist() for array in CONVERTERS[name](*paths).values()] == [points, truth]
+
+
 def test_kitti_poses_come_out_in_the_lidars_frame(tmp_path):
     """The camera moves 2 m along its z, which is the LiDAR's x."""
     (tmp_path / "poses").write_text("1 0 0 5 0 1 0 0 0 0 1 0\n1 0 0 5 0 1 0 0 0 0 1 2\n")
