@@ -27,7 +27,7 @@ def row_of(name: str, contests: Sequence[Contest], measures: dict[str, str]) -> 
         if index == 0 and len(by_seed) > 1:
             row["By `--seed`"] = span(by_seed.tolist())
         if peers:
-            row[f"Peer's {heading}"] = mean(peer[measure] for peer in peers)
+            row[f"{heading}, peer"] = mean(peer[measure] for peer in peers)
     return row
 
 
