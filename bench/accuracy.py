@@ -48,15 +48,16 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--quick", action="store_true", help="scenes 1 to 3, one --seed, no peers and no slow tables")
     parser.add_argument("--first-scene", type=int, default=101, help="the simulator's first seed (default 101)")
     parser.add_argument("--scenes", type=int, default=24, help="of each simulated kind (default 24)")
-    parser.add_argument("--seeds", type=int, default=3, help="values of Facet's --seed, from 0 (default 3)")
+    parser.add_argument("--seeds", type=int, default=3, help="values of Facet's --seed on a scene (default 3)")
+    parser.add_argument("--public-seeds", type=int, default=10, help="and on a public cloud (default 10)")
     parser.add_argument("--no-peers", action="store_true")
     if parser.parse_args().quick:
         # These scenes are among those for tuning, so that frequent runs leave the reported ones unseen.
         quick = [name for name in TABLES if name not in SLOW]
-        parser.set_defaults(tables=quick, first_scene=1, scenes=3, seeds=1, no_peers=True)
+        parser.set_defaults(tables=quick, first_scene=1, scenes=3, seeds=1, public_seeds=1, no_peers=True)
     args = parser.parse_args()
-    if min(args.scenes, args.seeds) < 1:
-        parser.error("--scenes and --seeds must be at least 1")
+    if min(args.scenes, args.seeds, args.public_seeds) < 1:
+        parser.error("--scenes, --seeds and --public-seeds must be at least 1")
     return args
 
 
@@ -64,7 +65,8 @@ def main() -> int:
     args = arguments()
     with tempfile.TemporaryDirectory() as folder, serving(args.backend) as server:
         sets = Sets(args.data, Path(folder), range(args.first_scene, args.first_scene + args.scenes))
-        return print_tables(args, TABLES, Suite(sets, server, range(args.seeds), not args.no_peers))
+        suite = Suite(sets, server, range(args.seeds), range(args.public_seeds), not args.no_peers)
+        return print_tables(args, TABLES, suite)
 
 
 if __name__ == "__main__":

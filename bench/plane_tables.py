@@ -33,7 +33,8 @@ MOVES: dict[str, Callable[[Points], Points]] = {
 
 def facet_quality(suite: Suite, clouds: list[Cloud]) -> Points:
     """PQ, with a row for each --seed and a column for each cloud."""
-    return np.array([[scores["pq"] for scores in suite.plane_scores(clouds, seed)] for seed in suite.seeds])
+    seeds = suite.seeds if clouds[0].path.parent == suite.sets.folder else suite.public_seeds
+    return np.array([[scores["pq"] for scores in suite.plane_scores(clouds, seed)] for seed in seeds])
 
 
 def peer_quality(suite: Suite, name: str, clouds: list[Cloud]) -> dict[str, list[float]]:
@@ -51,7 +52,7 @@ def best_peer(suite: Suite, name: str) -> float | None:
 def comparison(suite: Suite, name: str, clouds: list[Cloud]) -> Row:
     facet, peers = facet_quality(suite, clouds), peer_quality(suite, name, clouds)
     row: Row = {"Facet": spread(facet.mean(0).tolist())}
-    if len(suite.seeds) > 1:
+    if len(facet) > 1:
         row["By `--seed`"] = span(facet.mean(1).tolist())
     row["Worst"] = facet.min()
     if peers:
@@ -65,7 +66,7 @@ def mean_row(suite: Suite, title: str, names: Sequence[str]) -> Row:
     """Each set counts once."""
     by_seed = np.mean([facet_quality(suite, suite.sets[name]).mean(1) for name in names], axis=0)
     row: Row = {"Set": title, "Facet": by_seed.mean()}
-    if len(suite.seeds) > 1:
+    if len(by_seed) > 1:
         row["By `--seed`"] = span(by_seed.tolist())
     peers = [best for name in names if (best := best_peer(suite, name)) is not None]
     return row | ({"Best peer": mean(peers)} if len(peers) == len(names) else {})

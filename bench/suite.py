@@ -60,7 +60,8 @@ class Sets:
 class Suite:
     sets: Sets
     server: Server
-    seeds: range  # The values of Facet's --seed.
+    seeds: range  # The values of Facet's --seed on simulated scenes.
+    public_seeds: range  # And on public clouds, which are few, so that luck with it averages out slowly.
     with_peers: bool
     _planes: dict[tuple[Path, int, str], Scores] = field(default_factory=dict)
     _segmentations: dict[Path, list[Segmentation]] = field(default_factory=dict)
@@ -80,9 +81,9 @@ class Suite:
         return in_parallel(scored, clouds)
 
     def segmentations(self, cloud: Cloud) -> list[Segmentation]:
-        """One for each --seed."""
+        """Of a public cloud, one for each --seed."""
         if cloud.path not in self._segmentations:
             self._segmentations[cloud.path] = in_parallel(
-                lambda seed: self.server.segment(cloud.path, "--seed", seed), self.seeds
+                lambda seed: self.server.segment(cloud.path, "--seed", seed), self.public_seeds
             )
         return self._segmentations[cloud.path]
