@@ -6,11 +6,10 @@ find_package(TBB REQUIRED)
 facet_library(core
   device/cpu_device.cc
   load/bulk.cc load/validate.cc load/validate_navigation.cc
-  noise/sensor.cc
+  noise/fit.cc noise/viewpoint.cc
   outliers/ranking.cc outliers/spanning_trees.cc
   clustering/kmeans.cc
-  refine/border.cc refine/merge.cc refine/planarity.cc refine/planes.cc refine/quadric.cc refine/surfaces.cc
-  regions/viewpoint.cc
+  planes/curvature.cc planes/merge.cc planes/surfaces.cc planes/visibility.cc
   region_graph/creases.cc region_graph/edges.cc region_graph/orientation.cc region_graph/trace_graph.cc region_graph/kinds.cc
   region_graph/mask.cc region_graph/pairs.cc region_graph/polygons.cc region_graph/snap.cc region_graph/staircases.cc
   region_graph/surface.cc region_graph/trace.cc region_graph/tracking.cc
@@ -27,7 +26,7 @@ facet_backend_sources(facet_core
 facet_backend_sources(facet_core
   clustering/efficient_segmentation.cc clustering/labelling.cc clustering/lightest_edges.cc
   clustering/partition.cc clustering/words.cc
-  refine/label_points.cc refine/patches.cc refine/refine.cc refine/relabel.cc refine/scene.cc refine/tangents.cc)
+  planes/clutter.cc planes/extend.cc planes/label_points.cc planes/patches.cc planes/planes.cc planes/relabel.cc planes/scene.cc planes/tangents.cc)
 facet_backend_sources(facet_core
   pipeline.cc
   regions/given_labels.cc regions/regions.cc

@@ -5,7 +5,7 @@
 #include "core/device/stage_clock.h"
 #include "core/navigation/navigation.h"
 #include "core/outliers/outliers.h"
-#include "core/refine/refine.h"
+#include "core/planes/planes.h"
 #include "core/region_graph/region_graph.h"
 #include "core/regions/given_labels.h"
 #include "core/report/per_point.h"
@@ -48,33 +48,36 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
   const auto words = AssignWords(executor, cloud, samples, tensors, options);
   done("words");
 
+  const bool flat_scan = survey.flat_scan && options.refine && !frame.given_labels;
   Labelling labelling;
   if (frame.given_labels) {
     labelling = AdoptLabels(executor, cloud, samples, *frame.given_labels);
+  } else if (flat_scan) {
+    const Partition none{Fill(executor, executor.Allocate<Index>(samples.size()), kNone)};
+    labelling = SpreadToPoints(executor, cloud, samples, none, outliers.verdicts);
   } else {
     const Partition clusters = SegmentEfficiently(executor, samples, graph, tensors, words, options);
     done("segmentation");
-    labelling = options.refine ? Refine(executor, cloud, samples, graph, tensors, clusters, outliers.verdicts, options)
+    labelling = options.refine ? FindPlanes(executor, cloud, samples, graph, survey.noise, tensors, clusters,
+                                            outliers.verdicts, options)
                                : SpreadToPoints(executor, cloud, samples, clusters, outliers.verdicts);
     done("refinement");
   }
 
-  const Regions regions = DescribeRegions(executor, cloud, graph, labelling,
-                                          {.min_points = frame.given_labels ? 1 : options.min_region_points,
-                                           .noise = options.noise ? InUnit(options.noise, options) : lengths.noise,
-                                           .viewpoint = frame.viewpoint,
-                                           .origin_may_be_viewpoint = survey.scanned});
+  const Regions regions =
+      DescribeRegions(executor, cloud, graph, labelling, frame.given_labels ? 1 : options.min_region_points,
+                      options.noise ? InUnit(options.noise, options) : lengths.noise);
   done("regions");
   const Score score = ScoreRegions(executor, samples.positions, regions.samples, options);
   done("score");
 
   const Space space{cloud.origin, MetresPer(options.unit), Normalized(ToVec3(frame.up.value_or(Vector3{0, 0, 1})))};
-  const Facing facing = FacingOf(regions, survey.middle, space.up);
-  RegionGraph region_graph = BuildRegionGraph(executor, regions, facing, space, frame.up.has_value());
+  const Facing facing = FacingFor(survey.viewpoint, survey.middle, space);
+  RegionGraph region_graph = BuildRegionGraph(executor, regions, survey.viewpoint, facing, space, frame.up.has_value());
   std::optional<Tracked> tracked;
-  if (options.navigation.tracking)
-    tracked = FollowTracks(region_graph.regions, *options.navigation.tracking, space.metres);
-  std::optional<Travel> travel = Navigate(executor, regions, region_graph, options.navigation);
+  if (options.navigation.tracking) tracked = FollowTracks(region_graph, *options.navigation.tracking);
+  std::optional<Travel> travel =
+      Navigate(executor, regions.labelled, region_graph, survey.viewpoint, options.navigation);
   done("map");
   PerPoint per_point =
       GatherPerPoint(executor, regions.labelled, samples, tensors, words,
@@ -83,10 +86,12 @@ Result Run(Executor& executor, const Frame& frame, const Options& options, const
 
   return Report(frame, options,
                 {.lengths = lengths,
+                 .noise = survey.noise,
+                 .flat_scan = flat_scan,
                  .component_count = outliers.component_count,
                  .components = std::move(outliers.components),
                  .counts = regions.counts,
-                 .viewpoint = regions.viewpoint,
+                 .viewpoint = survey.viewpoint,
                  .score = score,
                  .graph = std::move(region_graph),
                  .tracked = std::move(tracked),

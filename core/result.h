@@ -16,7 +16,7 @@ inline constexpr std::int32_t kNoRegion = 0;
 inline constexpr std::int32_t kOutlier = -1;
 inline constexpr std::int32_t kInvalid = -2;
 
-enum class RegionKind { kOther, kLevel, kRamp, kWall, kCeiling, kStairs };
+enum class RegionKind { kOther, kLevel, kRamp, kWall, kCeiling, kStairs, kClutter };
 enum class EdgeShape { kFlush, kConvex, kConcave, kStep };
 
 struct Polygon {
@@ -100,11 +100,24 @@ struct PointCounts {
   std::uint32_t invalid = 0;
 };
 
+struct SensorNoise {
+  enum class Rays { kUnknown, kEstimated, kKnown };
+
+  Rays rays = Rays::kUnknown;
+  double along_ray = 0;
+  double across_ray = 0;
+  double reference = 0;
+  double exponent = 0;
+  double correlated_share = 0;
+  double correlated_points = 0;
+};
+
 struct Parameters {
   Options options;  // With the measured lengths filled in.
   std::optional<Vector3> viewpoint;
   Vector3 up = {0, 0, 1};
   std::vector<std::string> assumed;
+  SensorNoise noise_model;
 };
 
 struct StageTime {

@@ -1,4 +1,4 @@
-const KIND_COLOURS = {level: 0x58b878, ramp: 0xe8d04f, stairs: 0xf2903d, wall: 0x6f9fdc, ceiling: 0xa685d6, other: 0xc9b9a6};
+const KIND_COLOURS = {level: 0x58b878, ramp: 0xe8d04f, stairs: 0xf2903d, wall: 0x6f9fdc, ceiling: 0xa685d6, clutter: 0x7d8c3f, other: 0xc9b9a6};
 
 const byId = id => document.getElementById(id);
 const whole = number => number.toLocaleString('en');

@@ -18,8 +18,10 @@ Span<std::int8_t> AssignWords(Executor& executor, const Cloud& cloud, const Samp
         .normal;
   }));
   std::erase(drawn, Vec3f{});
-  // The refinement joins what words cut apart, and does best with pure clusters.
-  const auto centres = executor.Upload(ClusterDirections(drawn, options.words, options.seed, !options.refine));
+  // The refinement joins what words cut apart, and does best with pure clusters. Any start serves it, so the seed is
+  // kept from reaching its labels.
+  const auto centres =
+      executor.Upload(ClusterDirections(drawn, options.words, options.refine ? 0 : options.seed, !options.refine));
 
   const auto words = executor.Allocate<std::int8_t>(tensors.size());
   executor.ForEach(tensors.size(), [=] FACET_KERNEL(Index s) {

@@ -30,15 +30,15 @@ std::optional<std::vector<Voxel>> Voxelise(Executor& executor, const LabelledClo
 
 }  // namespace
 
-std::optional<Travel> Navigate(Executor& executor, const Regions& regions, const RegionGraph& graph,
-                               const NavigationOptions& options) {
+std::optional<Travel> Navigate(Executor& executor, const LabelledCloud& labelled, const RegionGraph& graph,
+                               const std::optional<Vector3>& viewpoint, const NavigationOptions& options) {
   if (!options.robot && !options.route) return std::nullopt;
   const Robot robot = options.robot.value_or(Robot::Wheeled());
   if (!graph.doubt_about_up.empty()) return RefuseTravel(graph, robot, options.route, graph.doubt_about_up);
   const VoxelGrid grid = Terrain::GridFor(graph, robot, options.route);
-  std::optional<std::vector<Voxel>> voxels = Voxelise(executor, regions.labelled, grid);
+  std::optional<std::vector<Voxel>> voxels = Voxelise(executor, labelled, grid);
   if (!voxels) return RefuseAsTooLarge(graph, robot, options.route);
-  return FindTravel(graph, Terrain(grid, *std::move(voxels), graph, robot), regions.viewpoint, options.route);
+  return FindTravel(graph, Terrain(grid, *std::move(voxels), graph, robot), viewpoint, options.route);
 }
 
 }  // namespace facet::FACET_BACKEND

@@ -6,7 +6,7 @@
 namespace facet::FACET_BACKEND {
 
 // Where the options' robot can go. Nothing if they name no robot and no route.
-std::optional<Travel> Navigate(Executor& executor, const Regions& regions, const RegionGraph& graph,
-                               const NavigationOptions& options);
+std::optional<Travel> Navigate(Executor& executor, const LabelledCloud& labelled, const RegionGraph& graph,
+                               const std::optional<Vector3>& viewpoint, const NavigationOptions& options);
 
 }  // namespace facet::FACET_BACKEND

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/load/cloud.h"
+#include "core/noise/model.h"
 #include "core/options.h"
 
 namespace facet::FACET_BACKEND {
@@ -11,7 +12,8 @@ namespace facet::FACET_BACKEND {
 struct Lengths {
   float beta = 0;      // Points this near each other are neighbours on a surface. A given beta does not change it.
   float reach = 0;     // A surface continues across a gap this wide.
-  float noise = 0;     // The standard deviation of points about their surface, or what the scale smooths away.
+  float noise = 0;     // The model's sigma here, or what the scale smooths away.
+  float across = 0;    // The same at right angles to the ray.
   float cell = 0;      // A sampling cell is no smaller.
   bool dusty = false;  // Nearly all the probes around are shapeless.
 };
@@ -21,8 +23,11 @@ struct Survey {
   Span<Lengths> lengths;  // One for each 2^stride_bits points.
   Span<Vec3f> positions;  // Where each was measured.
   int stride_bits = 0;
-  bool scanned = false;  // From the viewpoint, or else the input's origin, by the way the spacing grows.
-  Vec3f middle;          // The mean of the probes.
+  NoiseModel noise;
+  std::optional<Vector3>
+      viewpoint;           // In the frame's coordinates: the one given, or the origin if the scan is from there.
+  bool flat_scan = false;  // From a 2D laser scanner.
+  Vec3f middle;            // The mean of the probes.
   std::optional<float> scale;
 
   // From the nearest of the probes beside a point along the curve, which may have leapt between surfaces.

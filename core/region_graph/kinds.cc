@@ -23,7 +23,7 @@ RegionKind KindOf(const OutlinedPlane& surface, Vec3d up) {
 const char* DoubtAboutUp(const RegionGraph& graph) {
   double planar = 0, ground = 0;
   for (const Region& region : graph.regions) {
-    if (!region.planar) continue;
+    if (!graph.surfaces[region.id - 1].planar) continue;
     planar += region.points;
     const bool level = Dot(ToVec3(region.normal), graph.space.up) > CosDegrees(kGroundTilt);
     if (level || region.step_height > 0) ground += region.points;

@@ -94,6 +94,11 @@ void TurnOver(Region& region) {
 
 }  // namespace
 
+Facing FacingFor(const std::optional<Vector3>& viewpoint, Vec3f middle, const Space& space) {
+  if (!viewpoint) return {.viewpoint = middle, .up = space.up.As<float>()};
+  return {.viewpoint = (ToVec3(*viewpoint) - space.origin).As<float>()};
+}
+
 std::vector<Region> Faced(std::vector<Region> regions, Facing facing, Vec3d cloud_origin) {
   for (Region& region : regions) {
     const Vec3d position = ToVec3(region.centroid) - cloud_origin;

@@ -17,6 +17,9 @@ struct Facing {
   }
 };
 
+// `middle` is that of the cloud, less its origin.
+Facing FacingFor(const std::optional<Vector3>& viewpoint, Vec3f middle, const Space& space);
+
 // The regions with their normals turned by that rule.
 std::vector<Region> Faced(std::vector<Region> regions, Facing facing, Vec3d cloud_origin);
 

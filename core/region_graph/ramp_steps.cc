@@ -52,7 +52,8 @@ double RiseOf(std::span<const Bin> profile) {
 }  // namespace
 
 std::vector<double> MeasureStepsInRamps(Executor& executor, const LabelledCloud& labelled,
-                                        const std::vector<Region>& regions, const Space& space) {
+                                        const std::vector<Region>& regions, const std::vector<Shape>& shapes,
+                                        const Space& space) {
   const double metres = space.metres;
   const Vec3d up = space.up;
   std::vector<Ramp> host_ramps;
@@ -60,7 +61,9 @@ std::vector<double> MeasureStepsInRamps(Executor& executor, const LabelledCloud&
   for (const Region& region : regions) {
     const Vec3d normal = ToVec3(region.normal);
     const double level = std::abs(Dot(normal, up));
-    if (!region.planar || region.rms * metres < kMinRms || level > CosDegrees(8) || level < CosDegrees(50)) continue;
+    if (!FacesOneWay(shapes[region.id - 1]) || region.rms * metres < kMinRms || level > CosDegrees(8) ||
+        level < CosDegrees(50))
+      continue;
     host_ramp_of[region.id - 1] = host_ramps.size();
     host_ramps.push_back({(ToVec3(region.centroid) - labelled.cloud.origin).As<float>(),
                           (Normalized(up * Square(level) - normal * Dot(normal, up)) * (metres / kBin)).As<float>(),

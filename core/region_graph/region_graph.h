@@ -6,11 +6,8 @@
 
 namespace facet::FACET_BACKEND {
 
-// The rule for the regions' cloud, whose middle is less its origin.
-Facing FacingOf(const Regions& regions, Vec3f middle, Vec3d up);
-
 // Outlines the regions, turns their normals, and finds their kinds, their edges and the staircases.
-RegionGraph BuildRegionGraph(Executor& executor, const Regions& regions, Facing facing, const Space& space,
-                             bool up_given);
+RegionGraph BuildRegionGraph(Executor& executor, const Regions& regions, const std::optional<Vector3>& viewpoint,
+                             Facing facing, const Space& space, bool up_given);
 
 }  // namespace facet::FACET_BACKEND

@@ -30,7 +30,7 @@ bool Alike(double a, double b) { return std::abs(a - b) <= kUnevenness * Max(a, 
 bool Within(double value, Interval range) { return value >= range.low && value <= range.high; }
 
 // The rims at the two ends of a tread point opposite ways, and leave the sum of them all pointing to the front.
-std::optional<Nosing> NosingOf(const Step& step, Vec3d up) {
+std::optional<Nosing> NosingOf(const Step& step, const std::vector<OutlinedPlane>& surfaces, Vec3d up) {
   const auto level = [&](Vec3d v) { return Normalized(v - up * Dot(v, up)); };
   Vec3d sum, front, middle;
   for (const Rim& rim : step.rims) sum += rim.outward * rim.length();
@@ -47,7 +47,11 @@ std::optional<Nosing> NosingOf(const Step& step, Vec3d up) {
   for (const Rim& rim : step.rims) {
     for (const Vec3d p : {rim.from, rim.to}) ends = {Min(ends.low, Dot(p, across)), Max(ends.high, Dot(p, across))};
   }
-  return Nosing{step.lower, step.upper, step.height, ends.length(), middle * (1 / length), heading};
+  middle = middle * (1 / length);
+  // Between the middles of the treads: blurred risers tilt a tread's plane, which shrinks the step at the rim.
+  const Vec3d inset = heading * kGoings.low;
+  const double rise = surfaces[step.lower].Above(middle - inset, up) - surfaces[step.upper].Above(middle + inset, up);
+  return Nosing{step.lower, step.upper, rise, ends.length(), middle, heading};
 }
 
 void Chain(Nosing& nosing, const Nosing& above, Index above_index, Vec3d up) {
@@ -83,12 +87,12 @@ Staircase Measure(const std::vector<Nosing>& flight, const std::vector<OutlinedP
 
   for (const Nosing& nosing : flight) heading += nosing.heading * Square(nosing.width);
   heading = Normalized(heading);
-  const Nosing &first = flight.front(), &last = flight.back();
-  const double climb = Dot(last.middle - first.middle, space.up) + surfaces[first.lower].Above(first.middle, space.up);
+  double climb = 0;
   std::vector<double> distances, widths;
   for (const Nosing& nosing : flight) {
     distances.push_back(Dot(nosing.middle, heading));
     widths.push_back(nosing.width);
+    climb += nosing.rise;
   }
   const double going = TypicalIncrease(distances);
   Staircase staircase{.rise = climb / flight.size() / space.metres,
@@ -117,7 +121,7 @@ std::vector<Staircase> FindStaircases(const std::vector<OutlinedPlane>& surfaces
   std::vector<Nosing> nosings;
   for (const Step& step : steps) {
     if (!Within(step.height, kRises) || !level(step.lower) || !level(step.upper)) continue;
-    if (const std::optional<Nosing> nosing = NosingOf(step, space.up)) nosings.push_back(*nosing);
+    if (const std::optional<Nosing> nosing = NosingOf(step, surfaces, space.up)) nosings.push_back(*nosing);
   }
   if (nosings.size() < kMinSteps) return {};
 

@@ -12,6 +12,7 @@ Rasters RasteriseRegions(Executor& executor, const LabelledCloud& labelled, cons
 
 // For each region: the rise of the steps that its points climb in, or 0 if it is no such slope.
 std::vector<double> MeasureStepsInRamps(Executor& executor, const LabelledCloud& labelled,
-                                        const std::vector<Region>& regions, const Space& space);
+                                        const std::vector<Region>& regions, const std::vector<Shape>& shapes,
+                                        const Space& space);
 
 }  // namespace facet::FACET_BACKEND

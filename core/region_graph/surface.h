@@ -76,7 +76,7 @@ struct OutlinedPlane {
   Vec3d normal;        // u x v, until it is turned to face the open side.
   Vec3d centroid;
   double rms = 0;
-  bool planar = false;
+  bool planar = false;  // Or at least it faces one way, as an undulating road does.
   Index points = 0;
   std::vector<Ring> rings;
 

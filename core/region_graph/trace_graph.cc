@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t kCellsWorthThreads = 3000;
 
-std::vector<OutlinedPlane> TraceSurfaces(const Rasters& rasters, const Space& space,
-                                         const std::vector<Region>& regions) {
+std::vector<OutlinedPlane> TraceSurfaces(const Rasters& rasters, const Space& space, const std::vector<Region>& regions,
+                                         const std::vector<Shape>& shapes) {
   std::vector<OutlinedPlane> surfaces(regions.size());
   ForEachOnHost(regions.size(), rasters.cells.size() > kCellsWorthThreads, [&](Index r) {
     const RasterGrid& grid = rasters.grids[r];
@@ -28,30 +28,31 @@ std::vector<OutlinedPlane> TraceSurfaces(const Rasters& rasters, const Space& sp
                    .normal = normal,
                    .centroid = centroid,
                    .rms = regions[r].rms * space.metres,
-                   .planar = regions[r].planar,
+                   .planar = FacesOneWay(shapes[r]),
                    .points = rasters.points[r]};
     TraceOutline(std::span(rasters.cells).subspan(grid.first_cell, grid.columns * grid.rows), surfaces[r]);
   });
   return surfaces;
 }
 
-void ReportRegion(const OutlinedPlane& surface, const Space& space, Region& region) {
-  region.kind = KindOf(surface, space.up);
+void ReportRegion(const OutlinedPlane& surface, Shape shape, const Space& space, Region& region) {
+  region.kind = shape == Shape::kClutter ? RegionKind::kClutter : KindOf(surface, space.up);
   if (Dot(surface.normal, space.up) < 0) region.step_height = 0;
   ReportOutline(surface, space, region);
 }
 
 }  // namespace
 
-RegionGraph TraceGraph(const Rasters& rasters, std::vector<Region> regions, const std::vector<GroupPair>& neighbouring,
-                       const Space& space, bool viewpoint_known, bool up_given) {
-  std::vector<OutlinedPlane> surfaces = TraceSurfaces(rasters, space, regions);
+RegionGraph TraceGraph(const Rasters& rasters, std::vector<Region> regions, const std::vector<Shape>& shapes,
+                       const std::vector<GroupPair>& neighbouring, const Space& space, bool viewpoint_known,
+                       bool up_given) {
+  std::vector<OutlinedPlane> surfaces = TraceSurfaces(rasters, space, regions, shapes);
   const std::vector<Pair> pairs = FindPairs(surfaces, neighbouring, space.up);
   std::vector<Crease> creases = FindCreases(surfaces, pairs);
   SnapToCreases(pairs, creases, surfaces);
   if (!viewpoint_known) FaceOpenSide(pairs, creases, space.up, surfaces, regions);
   ForEachOnHost(surfaces.size(), rasters.cells.size() > kCellsWorthThreads,
-                [&](Index r) { ReportRegion(surfaces[r], space, regions[r]); });
+                [&](Index r) { ReportRegion(surfaces[r], shapes[r], space, regions[r]); });
   auto [edges, steps] = FindEdges(surfaces, pairs, creases, space, regions);
   std::vector<Staircase> staircases = FindStaircases(surfaces, steps, space);
   for (const Staircase& staircase : staircases) {

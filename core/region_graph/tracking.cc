@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/region_graph/surface.h"
 #include "kernels/math/eigen.h"
 #include "kernels/math/scalar_math.h"
 
@@ -142,15 +141,16 @@ Tracks Write(std::vector<Followed> all, std::uint64_t last_id) {
 
 }  // namespace
 
-Tracked FollowTracks(const std::vector<Region>& regions, const Tracking& tracking, double metres) {
+Tracked FollowTracks(const RegionGraph& graph, const Tracking& tracking) {
+  const double metres = graph.space.metres;
   const Eigen::Isometry3d pose = PoseOf(tracking);
-  std::vector<std::uint64_t> ids(regions.size());
+  std::vector<std::uint64_t> ids(graph.regions.size());
   std::vector<Followed> all = Read(tracking.tracks);
   const std::size_t known = all.size();
   std::uint64_t last_id = tracking.tracks.last_id;
   std::vector<Index> matches;
-  for (const Region& region : regions) {
-    if (!region.planar) continue;
+  for (const Region& region : graph.regions) {
+    if (!graph.surfaces[region.id - 1].planar) continue;
     PlanePiece piece = PieceOf(region, pose);
     matches.clear();
     for (Index t = 0; t < known; ++t) {

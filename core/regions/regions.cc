@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/regions/viewpoint.h"
 #include "kernels/math/moments.h"
 
 namespace facet::FACET_BACKEND {
@@ -47,7 +46,7 @@ Groups Reorder(Executor& executor, Groups groups, const std::vector<Index>& orde
 }  // namespace
 
 Regions DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, const Labelling& labelling,
-                        const RegionRules& rules) {
+                        Index min_points, double noise) {
   const Span<std::int32_t> labels = labelling.labels;
   const Index count = labelling.samples.count;
   // The outliers make one more group, to be counted.
@@ -66,43 +65,38 @@ Regions DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& gra
 
   std::vector<Index> order;
   for (Index g = 0; g < count; ++g) {
-    if (sums[g].moments.weight >= rules.min_points) order.push_back(g);
+    if (sums[g].moments.weight >= min_points) order.push_back(g);
   }
   std::ranges::stable_sort(order, std::greater{}, [&](Index g) { return sums[g].inputs; });
   std::vector<Index> numbers(count, kNone);
   std::vector<Region> regions;
+  std::vector<Shape> shapes;
   for (const Index g : order) {
     numbers[g] = regions.size();
     const PlaneFit fit = sums[g].moments.Fit();
+    shapes.push_back(!labelling.shapes.empty()          ? labelling.shapes[g]
+                     : LooksPlanar(fit.variance, noise) ? Shape::kPlane
+                                                        : Shape::kCurved);
     const Vec3d centroid = fit.centroid + cloud.origin;
-    regions.push_back(
-        {.id = numbers[g] + 1,
-         .points = sums[g].inputs,
-         .planar = labelling.planar.empty() ? LooksPlanar(fit.variance, rules.noise) : labelling.planar[g],
-         .normal = ToArray(fit.normal),
-         .offset = -Dot(fit.normal, centroid),
-         .centroid = ToArray(centroid),
-         .rms = std::sqrt(fit.variance.smallest)});
+    regions.push_back({.id = numbers[g] + 1,
+                       .points = sums[g].inputs,
+                       .planar = shapes.back() == Shape::kPlane,
+                       .normal = ToArray(fit.normal),
+                       .offset = -Dot(fit.normal, centroid),
+                       .centroid = ToArray(centroid),
+                       .rms = std::sqrt(fit.variance.smallest)});
     counts.in_regions += sums[g].inputs;
   }
   counts.unassigned = counts.total - counts.invalid - counts.outliers - counts.in_regions;
-  const std::optional<Vector3> viewpoint = rules.viewpoint ? rules.viewpoint
-                                           : rules.origin_may_be_viewpoint && !OriginIsInPlanes(regions, counts)
-                                               ? std::optional(Vector3{})
-                                               : std::nullopt;
-  for (Region& region : regions) {
-    if (viewpoint && IsScanLine(region, *viewpoint, counts)) region.planar = false;
-  }
-
   const auto number_of = executor.Upload(numbers);
   executor.ForEach(cloud.size(), [=] FACET_KERNEL(Index i) {
     if (labels[i] > 0) labels[i] = static_cast<std::int32_t>(number_of[labels[i] - 1] + 1);
   });
   const Partition samples = Renumber(executor, labelling.samples, numbers, order.size(), labelling.samples.of);
   return {.planes = std::move(regions),
+          .shapes = std::move(shapes),
           .neighbouring = FindNeighbouring(executor, graph, samples),
           .counts = counts,
-          .viewpoint = viewpoint,
           .labelled = {cloud, labels, Reorder(executor, groups, order, sums)},
           .samples = samples};
 }

@@ -13,23 +13,17 @@ struct LabelledCloud {
 
 // The final regions, numbered by falling size.
 struct Regions {
-  std::vector<Region> planes;           // Each with its id, size and fitted plane. A normal may have either sign.
+  std::vector<Region> planes;  // Each with its id, size and fitted plane. A normal may have either sign.
+  std::vector<Shape> shapes;
   std::vector<GroupPair> neighbouring;  // By id less one: those whose samples are linked.
   PointCounts counts;
-  std::optional<Vector3> viewpoint;
   LabelledCloud labelled;
   Partition samples;
 };
 
-struct RegionRules {
-  Index min_points = 0;
-  double noise = 0;  // The typical one, in the cloud's unit.
-  std::optional<Vector3> viewpoint;
-  bool origin_may_be_viewpoint = false;  // If none is given.
-};
-
-// Fits a plane to each group of a labelling, whose memory it takes over, and drops those with too few points.
+// Fits a plane to each group of a labelling, whose memory it takes over, and drops those with too few points. `noise`
+// is the typical one, in the cloud's unit.
 Regions DescribeRegions(Executor& executor, const Cloud& cloud, const Graph& graph, const Labelling& labelling,
-                        const RegionRules& rules);
+                        Index min_points, double noise);
 
 }  // namespace facet::FACET_BACKEND

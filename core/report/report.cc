@@ -20,7 +20,12 @@ std::string WhyEmpty(const PointCounts& points, std::uint32_t least) {
 std::vector<std::string> Notes(const Options& options, const Findings& findings) {
   const RegionGraph& graph = findings.graph;
   std::vector<std::string> notes;
-  if (graph.regions.empty()) notes.push_back("no regions: " + WhyEmpty(findings.counts, options.min_region_points));
+  if (findings.flat_scan) {
+    notes.emplace_back(
+        "no regions: the points are curves in one plane, as a 2D laser scan's are, and that plane is no surface");
+  } else if (graph.regions.empty()) {
+    notes.push_back("no regions: " + WhyEmpty(findings.counts, options.min_region_points));
+  }
   if (graph.edges_left_out) {
     notes.push_back(absl::StrCat("more than ", kMaxPairs, " pairs of regions touch; some edges are left out"));
   }
@@ -29,8 +34,22 @@ std::vector<std::string> Notes(const Options& options, const Findings& findings)
   return notes;
 }
 
+SensorNoise InMetres(const NoiseModel& model, double metres) {
+  const double along_ray = Max(model.typical, model.least) * metres;
+  return {.rays = model.rays.exact() ? SensorNoise::Rays::kKnown
+                  : model.rays.known ? SensorNoise::Rays::kEstimated
+                                     : SensorNoise::Rays::kUnknown,
+          .along_ray = along_ray,
+          .across_ray = Max(model.across * model.typical, model.least) * metres,
+          .reference = model.typical_x * metres,
+          .exponent = model.exponent,
+          .correlated_share = model.systematic,
+          .correlated_points = model.correlated};
+}
+
 Parameters ParametersUsed(const Frame& frame, const Options& options, const Findings& findings) {
   Parameters used{.options = options, .viewpoint = findings.viewpoint, .up = ToArray(findings.graph.space.up)};
+  used.noise_model = InMetres(findings.noise, MetresPer(options.unit));
   const auto unless_given = [&](const char* name, std::optional<double>& metres, double in_unit) {
     if (metres) return;
     metres = in_unit * MetresPer(options.unit);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/navigation/travel.h"
+#include "core/noise/model.h"
 #include "core/region_graph/tracking.h"
 
 namespace facet {
@@ -20,6 +21,8 @@ struct PerPoint {
 // What the stages returned.
 struct Findings {
   TypicalLengths lengths;
+  NoiseModel noise;
+  bool flat_scan = false;  // So no region was looked for.
   Index component_count = 0;
   std::vector<Component> components;
   PointCounts counts;

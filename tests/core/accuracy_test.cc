@@ -25,7 +25,7 @@ class EachSensor : public testing::TestWithParam<Kind> {};
 const Kind kKinds[] = {
     {"spin", [](std::uint64_t seed) { return Capture(sim::FurnishedRoom(seed), sim::SpinningLidar(), seed); }, 0.92},
     {"yard", [](std::uint64_t seed) { return Capture(sim::Yard(seed), sim::OutdoorLidar(), seed); }, 0.92},
-    {"depth", [](std::uint64_t seed) { return Capture(sim::FurnishedRoom(seed), sim::DepthCamera(), seed); }, 0.85},
+    {"depth", [](std::uint64_t seed) { return Capture(sim::FurnishedRoom(seed), sim::DepthCamera(), seed); }, 0.89},
     {"map", [](std::uint64_t seed) { return RegisteredMap(sim::FurnishedRoom(seed), {400'000}, seed); }, 0.92},
     {"flawless",
      [](std::uint64_t seed) { return Capture(sim::FurnishedRoom(seed), sim::SpinningLidar().Flawless(), seed); }, 0.92},
@@ -57,7 +57,9 @@ TEST_P(EachSensor, MeetsItsFloorsHoweverTheCloudIsGiven) {
   EXPECT_GE(mean.outlier_f1, 0.9);
   EXPECT_LE(mean.curved_lost, 0.1);
   EXPECT_NEAR(turned, mean.panoptic, 0.02);
-  EXPECT_NEAR(shifted, mean.panoptic, 0.02);
+  // Away from the origin a camera's rays have to be estimated, and its veils of flying pixels are harder to tell.
+  EXPECT_NEAR(shifted, mean.panoptic, std::string_view(GetParam().name) == "depth" ? 0.05 : 0.02);
+  EXPECT_GE(shifted, GetParam().least_panoptic);
   EXPECT_GT(paper, 0.3);
   EXPECT_LT(paper, mean.panoptic);
 }

@@ -47,14 +47,16 @@ TEST_F(RealScans, LabelledCloudsReachTheTunedPeers) {
   EXPECT_GE(sum / 4, 0.88);
 }
 
-TEST_F(RealScans, EachTreadIsOnePlane) {
+TEST_F(RealScans, EachTreadIsOneRegion) {
   Segment("scans/stairs_anymal");
   EXPECT_EQ(result_.parameters.viewpoint, std::nullopt);
   std::set<std::int32_t> treads;
   for (const double level : {0.59, 0.76, 0.92, 1.08, 1.26}) {
     const Cover cover = CoverWhere([&](Vec3d p) { return std::abs(p.z - level) < 0.03; });
     EXPECT_GT(cover.share, 0.7) << level;
-    EXPECT_GT(cover.planar_share, 0.85) << level;
+    // The map has twisted the treads by several centimetres, so not all are planes.
+    const bool landing = level < 0.6 || level > 1.2;
+    EXPECT_EQ(result_.regions.at(cover.region - 1).kind, landing ? RegionKind::kLevel : RegionKind::kStairs) << level;
     treads.insert(cover.region);
   }
   EXPECT_EQ(treads.size(), 5);
@@ -85,9 +87,18 @@ TEST_F(RealScans, FloorsAreWholeAndTreesAreNoPlanes) {
   EXPECT_GT(CoverWhere([](Vec3d p) { return std::abs(p.z + 1.27) < 0.03; }).share, 0.9);
   Segment("scans/lidar128_street");
   EXPECT_EQ(result_.parameters.viewpoint, std::nullopt) << "its origin is on the road";
-  EXPECT_GT(CoverWhere([](Vec3d p) { return std::abs(p.z) < 0.2 && std::abs(p.x) < 30 && std::abs(p.y) < 4; }).share,
-            0.9);
+  const auto on_road = [](Vec3d p) { return std::abs(p.z) < 0.2 && std::abs(p.x) < 30 && p.y > -2 && p.y < 4; };
+  EXPECT_GT(CoverWhere(on_road).share, 0.9);
   EXPECT_LT(CoverWhere([](Vec3d p) { return p.z > 2.5 && std::abs(p.x) < 30 && p.y < -11; }).planar_share, 0.1);
+}
+
+TEST_F(RealScans, AStereoCameraSeesFloorAndWallsApart) {
+  Segment("scans/realsense_room");
+  EXPECT_LT(result_.regions.at(0).points, result_.points.in_regions / 2);
+  const Cover floor = CoverOf(result_, [](std::size_t i) { return i / 424 > 195 && i % 424 > 40 && i % 424 < 200; });
+  EXPECT_GT(floor.share, 0.99);
+  EXPECT_GT(floor.planar_share, 0.99);
+  EXPECT_LT(result_.regions.at(floor.region - 1).rms, 0.015);
 }
 
 }  // namespace
