@@ -101,7 +101,7 @@ Groups GroupBy(Executor& executor, Index count, Index keys, KeyOf key_of) {
 // The order is fixed: runs of members first, then the runs, so one large group does not fall to one thread.
 template <class Sum, class Add>
 Span<Sum> SumGroups(Executor& executor, Groups groups, Add add) {
-  const Index length = Strands::kMost * (groups.members.size() < (1 << 15) ? 1 : 8);
+  const Index length = Subranges::kMost * (groups.members.size() < (1 << 15) ? 1 : 8);
   const auto sums = executor.Scratch<Sum>(groups.count());
   const ScratchScope scope(executor);
   // Each run that lies wholly in one group is summed here.

@@ -50,9 +50,9 @@ class Backend {
   template <class Sum, class RangeOf, class Add>
   void SumRanges(Span<Sum> sums, const RangeOf& range_of, const Add& add) {
     ForEachWide(sums.size(), [=](Index r) {
-      const Strands strands(range_of(r));
+      const Subranges subranges(range_of(r));
       Sum sum{};
-      for (Index strand = 0; strands.Has(strand); ++strand) sum += strands.SumOf<Sum>(strand, add);
+      for (Index subrange = 0; subranges.Has(subrange); ++subrange) sum += subranges.SumOf<Sum>(subrange, add);
       sums[r] = sum;
     });
   }

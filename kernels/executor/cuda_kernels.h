@@ -29,22 +29,22 @@ __global__ void RunKernel(Index count, const __grid_constant__ Kernel kernel) {
 
 inline constexpr Index kSumWarps = 2;
 
-// A warp for each range and a thread for each strand.
+// A warp for each range and a thread for each subrange.
 template <class Sum, class RangeOf, class Add>
 __global__ void SumKernel(Span<Sum> sums, const __grid_constant__ RangeOf range_of, const __grid_constant__ Add add) {
-  static_assert(Strands::kMost == kWarp);
+  static_assert(Subranges::kMost == kWarp);
   __shared__ cub::Uninitialized<Sum[kSumWarps][kWarp]> shared;
   AwaitEarlierKernels();
   const Index warp = threadIdx.x / kWarp, lane = threadIdx.x % kWarp, r = blockIdx.x * kSumWarps + warp;
   if (r >= sums.size()) return;
   Sum* const parts = shared.Alias()[warp];
-  const Strands strands(range_of(r));
-  if (strands.Has(lane)) parts[lane] = strands.SumOf<Sum>(lane, add);
-  const Index count = CountBits(__ballot_sync(~0u, strands.Has(lane)));
+  const Subranges subranges(range_of(r));
+  if (subranges.Has(lane)) parts[lane] = subranges.SumOf<Sum>(lane, add);
+  const Index count = CountBits(__ballot_sync(~0u, subranges.Has(lane)));
   __syncwarp();
   if (lane > 0) return;
   Sum sum{};
-  for (Index strand = 0; strand < count; ++strand) sum += parts[strand];
+  for (Index subrange = 0; subrange < count; ++subrange) sum += parts[subrange];
   sums[r] = sum;
 }
 
