@@ -109,8 +109,7 @@ FACET_KERNEL bool IsStraggler(const Scene& scene, Span<Vec3f> points, Index s) {
 }  // namespace
 
 Span<std::int32_t> LabelPoints(Executor& executor, const Cloud& cloud, const Scene& scene, Partition facets,
-                               Span<Plane> planes, Span<std::int32_t> fallback,
-                               bool stragglers) {
+                               Span<Plane> planes, Span<std::int32_t> fallback, bool stragglers) {
   const auto labels = executor.Allocate<std::int32_t>(cloud.size());
   executor.ForEachWide(fallback.size(), [=] FACET_KERNEL(Index s) {
     const bool outlier = fallback[s] == kOutlier;

@@ -1,6 +1,6 @@
 #include "core/planes/planes.h"
 
-#include "core/planes/clutter.h"
+#include "core/planes/bodies.h"
 #include "core/planes/extend.h"
 #include "core/planes/label_points.h"
 #include "core/planes/merge.h"
@@ -54,7 +54,8 @@ Span<QuadricSums> SumQuadrics(Executor& executor, const Cloud& cloud, const Scen
     for (Index i = CeilDiv(first_point[s], step) * step; i < first_point[s + 1]; i += step) {
       const Vec3f offset = cloud.points[i] - axes[f].centre;
       const float height = Dot(axes[f].height, offset);
-      if (labels[i] == static_cast<std::int32_t>(f + 1) && std::abs(height) < 3) sums.Add(Dot(axes[f].u, offset), Dot(axes[f].v, offset), height);
+      if (labels[i] == static_cast<std::int32_t>(f + 1) && std::abs(height) < 3)
+        sums.Add(Dot(axes[f].u, offset), Dot(axes[f].v, offset), height);
     }
   });
 }
@@ -86,11 +87,11 @@ Labelling FindPlanes(Executor& executor, const Cloud& cloud, const Samples& samp
   const Groups members = MembersOf(executor, facets);
   const Span<Facet> fitted = FitFacets(executor, scene, members);
   const auto planes = Tabulate<Plane>(executor, fitted.size(), [=] FACET_KERNEL(Index f) { return fitted[f].plane(); });
-  // Until the facets are joined, the bodies of clutter are numbered after them.
-  const Partition clutter = GatherClutter(executor, scene, facets, verdicts, options.min_region_points);
-  const Partition parts{executor.Allocate<Index>(samples.size()), facets.count + clutter.count};
+  // Until the facets are joined, the bodies are numbered after them.
+  const Bodies bodies = GatherBodies(executor, scene, facets, verdicts, options.min_region_points, noise.camera);
+  const Partition parts{executor.Allocate<Index>(samples.size()), facets.count + bodies.samples.count};
   const auto otherwise = Tabulate<std::int32_t>(executor, samples.size(), [=] FACET_KERNEL(Index s) {
-    const Index body = clutter.of[s] == kNone ? kNone : facets.count + clutter.of[s];
+    const Index body = bodies.samples.of[s] == kNone ? kNone : facets.count + bodies.samples.of[s];
     parts.of[s] = facets.of[s] == kNone ? body : facets.of[s];
     return body == kNone ? verdicts[s] : static_cast<std::int32_t>(body + 1);
   });
@@ -101,12 +102,12 @@ Labelling FindPlanes(Executor& executor, const Cloud& cloud, const Samples& samp
   const auto attached = Tabulate<Index>(executor, samples.size(), [=] FACET_KERNEL(Index s) {
     return facets.of[s] == extended[s] ? kNone : facets.of[s];
   });
-  const auto [host_facets, quadrics, boundaries] =
-      executor.DownloadAll(fitted, quadric_sums, FindBoundaries(executor, scene, {attached, facets.count}));
+  const auto [host_facets, quadrics, body_shapes, boundaries] = executor.DownloadAll(
+      fitted, quadric_sums, bodies.shapes, FindBoundaries(executor, scene, {attached, facets.count}));
   Surfaces surfaces = JoinFacets(host_facets, quadrics, boundaries, noise);
-  for (Index body = 0; body < clutter.count; ++body) {
+  for (const Shape shape : body_shapes) {
     surfaces.numbers.push_back(surfaces.shapes.size());
-    surfaces.shapes.push_back(Shape::kClutter);
+    surfaces.shapes.push_back(shape);
   }
   const auto surface_of = executor.Upload(surfaces.numbers);
   executor.ForEach(labels.size(), [=] FACET_KERNEL(Index i) {

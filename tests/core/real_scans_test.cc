@@ -92,6 +92,20 @@ TEST_F(RealScans, FloorsAreWholeAndTreesAreNoPlanes) {
   EXPECT_LT(CoverWhere([](Vec3d p) { return p.z > 2.5 && std::abs(p.x) < 30 && p.y < -11; }).planar_share, 0.1);
 }
 
+TEST_F(RealScans, ACarIsInRegionsOfItsOwn) {
+  Segment("real/ground/semkitti_00_000005");
+  const auto on_car = [](Vec3d p) { return p.x > 3.7 && p.x < 7.6 && p.y > -4 && p.y < -2.1 && p.z > -1.4; };
+  std::vector<std::int32_t> labels;
+  for (std::size_t i = 0; i < points_.size(); ++i) {
+    if (on_car(points_[i])) labels.push_back(result_.labels[i]);
+  }
+  ASSERT_GT(labels.size(), 1000);
+  const auto on_small_region = [&](std::int32_t label) {
+    return label > 0 && result_.regions[label - 1].points < 5000;
+  };
+  EXPECT_GT(std::ranges::count_if(labels, on_small_region), 0.85 * labels.size());
+}
+
 TEST_F(RealScans, AStereoCameraSeesFloorAndWallsApart) {
   Segment("scans/realsense_room");
   EXPECT_LT(result_.regions.at(0).points, result_.points.in_regions / 2);

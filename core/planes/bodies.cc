@@ -1,4 +1,4 @@
-#include "core/planes/clutter.h"
+#include "core/planes/bodies.h"
 
 #include "core/result.h"
 #include "kernels/executor/atomic.h"
@@ -8,15 +8,16 @@ namespace {
 
 struct Tally {
   Index points, shapeless;
+
+  FACET_KERNEL bool IsClutter() const { return 2 * shapeless > points; }
 };
 
 }  // namespace
 
-Partition GatherClutter(Executor& executor, const Scene& scene, Partition facets, Span<std::int32_t> verdicts,
-                        Index min_points) {
+Bodies GatherBodies(Executor& executor, const Scene& scene, Partition facets, Span<std::int32_t> verdicts,
+                    Index min_points, bool veils) {
   const Index size = facets.of.size();
   const auto body_of = executor.Scratch<Index>(size);
-  const ScratchScope scope(executor);
   const UnionFind sets = NewUnionFind(executor, size);
   const auto tallies = executor.Scratch<Tally>(size);
   executor.ForEachWide(size, [=] FACET_KERNEL(Index s) {
@@ -31,13 +32,16 @@ Partition GatherClutter(Executor& executor, const Scene& scene, Partition facets
     if (scene.traits[s].shapeless > 0) AtomicAdd(tallies[root].shapeless, points);
   });
   const auto is_body = [=] FACET_KERNEL(Index root) {
-    return tallies[root].points >= Max<float>(kLeastCorePoints, min_points) &&
-           2 * tallies[root].shapeless > tallies[root].points;
+    return tallies[root].points >= Max<float>(kLeastCorePoints / 2, min_points) &&
+           (!veils || tallies[root].IsClutter());
   };
   const Layout bodies = LayOut(executor, size, is_body);
-  executor.ForEach(size,
-                   [=] FACET_KERNEL(Index s) { body_of[s] = is_body(body_of[s]) ? bodies.begin[body_of[s]] : kNone; });
-  return {body_of, bodies.total};
+  const auto shapes = executor.Scratch<Shape>(bodies.total);
+  executor.ForEach(size, [=] FACET_KERNEL(Index s) {
+    if (is_body(s)) shapes[bodies.begin[s]] = tallies[s].IsClutter() ? Shape::kClutter : Shape::kCurved;
+    body_of[s] = is_body(body_of[s]) ? bodies.begin[body_of[s]] : kNone;
+  });
+  return {{body_of, bodies.total}, shapes};
 }
 
 }  // namespace facet::FACET_BACKEND
