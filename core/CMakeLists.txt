@@ -26,7 +26,8 @@ facet_backend_sources(facet_core
 facet_backend_sources(facet_core
   clustering/efficient_segmentation.cc clustering/labelling.cc clustering/lightest_edges.cc
   clustering/partition.cc clustering/words.cc
-  planes/bodies.cc planes/extend.cc planes/label_points.cc planes/patches.cc planes/planes.cc planes/relabel.cc planes/scene.cc planes/tangents.cc)
+  planes/bodies.cc planes/extend.cc planes/label_points.cc planes/patches.cc planes/planes.cc
+  planes/relabel.cc planes/scene.cc planes/tangents.cc)
 facet_backend_sources(facet_core
   pipeline.cc
   regions/given_labels.cc regions/regions.cc
