@@ -136,6 +136,7 @@ void FitShape(const Evidence& evidence, const std::vector<float>& acrosses, cons
               NoiseModel& model) {
   const std::vector<Reading> seen = evidence.At(model.scale);
   std::vector<float> xs;
+  xs.reserve(seen.size());
   for (const Reading& reading : seen)
     xs.push_back(model.rays.known ? model.rays.Range(reading.position)
                                   : reading.radius / static_cast<float>(1 << model.scale) + 1e-20f);

@@ -47,7 +47,7 @@ void Compare(const char* name, const sim::Scan& scan) {
 }  // namespace
 }  // namespace facet::cpu
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): a failure should end the run with its message.
   namespace sim = facet::sim;
   std::puts("| Cloud | Points | Facet, ms | nanoflann, ms | Ratio |\n|---|---|---|---|---|");
   facet::cpu::Compare("64-beam LiDAR", Capture(sim::Yard(101), sim::OutdoorLidar(), 101));
