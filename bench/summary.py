@@ -13,7 +13,7 @@ STEADY = (*SENSORS, "mosd", "roofn3d", *LABELLED[:4])
 
 def named_constants() -> int:
     """In the stage that makes planes of the papers' regions."""
-    sources = [path for folder in ("core/refine", "core/planes") for path in (ROOT / folder).glob("*")]
+    sources = (ROOT / "core/planes").glob("*")
     return sum("constexpr" in line for path in sources for line in path.read_text().splitlines())
 
 
